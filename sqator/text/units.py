@@ -1,0 +1,45 @@
+"""The pieces that a report is compared in: words, numbers, Chinese characters and sentences."""
+
+import re
+import unicodedata
+from itertools import pairwise
+from typing import Literal
+
+from sqator.records import Range
+
+_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_ALNUM = rf"(?:[^\W_{_HAN}][\u0300-\u036f]*)+"
+_INSIDE_NUMBER = r"(?<=\d)(?:[.．](?=\d)|,(?=\d{3}(?!\d)))"
+UNIT = re.compile(rf"{_ALNUM}(?:{_INSIDE_NUMBER}{_ALNUM})*|\S")
+
+_SENTENCE_END = re.compile(
+    rf"""
+      [。！？；!?;]+
+    | [.．](?=\s|$|[{_HAN}]) (?<!^\d.) (?<![\s:：。；;]\d.)  # but not the dot of a list number
+    | (?<=\S)(?=[^\S\n]*\n\s*+[^a-z])  # a line that goes on in lower case was only wrapped
+    """,
+    re.VERBOSE,
+)
+_HAN_CHARACTER = re.compile(f"[{_HAN}]")
+
+
+def fold(text: str) -> str:
+    """Remove differences of case and width. The length may change, so take offsets first."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def units(text: str, start: int = 0, end: int | None = None) -> list[Range]:
+    """Locate each run of letters and digits, each Chinese character and each symbol."""
+    return [m.span() for m in UNIT.finditer(text, start, len(text) if end is None else end)]
+
+
+def sentence_ranges(text: str) -> list[Range]:
+    """Divide the whole text into sentences. Each takes the white space before it."""
+    last = len(text.rstrip())
+    ends = {m.end() for m in _SENTENCE_END.finditer(text) if m.end() < last}
+    return list(pairwise([0, *sorted(ends), len(text)])) if text else []
+
+
+def language(text: str) -> Literal["zh", "en"]:
+    """Chinese reports are full of Latin abbreviations, so a fifth in Chinese is enough."""
+    return "zh" if 5 * len(_HAN_CHARACTER.findall(text)) > len(text) else "en"
