@@ -1,0 +1,1 @@
+"""Turn reports into clinical facts, and say which facts each edit changes."""

@@ -1,0 +1,156 @@
+"""Compare the attributes of a finding that both reports state."""
+
+from collections.abc import Iterator
+from math import log
+
+from sqator.facts.matching import agrees, certainty, competes, holds
+from sqator.facts.notes import Note
+from sqator.facts.places import related
+from sqator.facts.reports import Stated
+from sqator.facts.words import Word
+
+
+def compare_attributes(
+    own: Stated, best: Stated, partners: list[Stated], company: list[Stated], kin: list[Stated]
+) -> Iterator[Note]:
+    """`partners` state the same finding, `best` most likely in the same breath.
+
+    `company` and `kin` are the facts around `best` and around `own`: a rewording may move an
+    attribute to the next clause, and that is not a loss.
+    """
+    yield from _sides(own, best, partners)
+    yield from _hedges(own, best, company, kin)
+    free = [w for w in best.fact.words if not holds(own.fact, w)]
+    for word in own.fact.words:
+        if word.kind in ("side", "certainty") or holds(best.fact, word):
+            continue
+        rivals = [w for w in free if competes(word, w)]
+        if word.kind in ("anatomy", "position"):
+            if any(agrees(word, w) for p in partners for w in p.fact.place.words):
+                if rivals and best.changed and not _found(rivals, kin):
+                    yield Note("swapped", own, [word], best, rivals)
+                continue
+        elif _found([word], partners) and not (rivals and best.changed):
+            continue
+        if _found([word], company):
+            if rivals and best.changed:
+                kind = _conflict(word, rivals[0]) if word.kind in _TIED else "swapped"
+                yield Note(kind, own, [word], best, rivals, 0.6)
+        elif rivals := [w for w in rivals if word.kind in _TIED or not _found([w], kin)]:
+            yield from _conflicts(own, word, best, rivals)
+        elif not (word.negated and word.kind != "quality") and word.group != "generic":
+            yield _extra(own, word, best)
+    yield from _both_ways(own, best, free, company, kin)
+
+
+_TIED = ("size", "degree", "change", "count")
+
+
+def _found(words: list[Word], among: list[Stated]) -> bool:
+    return any(holds(stated.fact, word) for stated in among for word in words)
+
+
+def _conflicts(own: Stated, word: Word, best: Stated, rivals: list[Word]) -> Iterator[Note]:
+    rivals.sort(key=lambda rival: (abs(rival.value - word.value), not _siblings(word, rival)))
+    # A rival that was not edited may be a second attribute rather than a replaced one.
+    yield Note(_conflict(word, rivals[0]), own, [word], best, rivals[:1], 1 if best.changed else 0.5)
+    if word.kind == "size":
+        ratio = abs(log((word.value + 0.1) / (rivals[0].value + 0.1)))
+        yield Note("size_ratio", own, [word], best, rivals[:1], min(2, 2 * ratio))
+
+
+def _conflict(word: Word, rival: Word) -> str:
+    if word.negated != rival.negated and word.kind == "finding":
+        return "denied"
+    if word.kind == "anatomy":
+        return site_kind(word, rival)
+    if word.kind in ("quality", "normal"):
+        return "opposite"
+    return "grade" if word.group == "grade" else word.kind
+
+
+def site_kind(word: Word, rival: Word) -> str:
+    if "part" in word.concept.tags:
+        return "site_part"
+    return "site" if _siblings(word, rival) else "site_far"
+
+
+def _siblings(a: Word, b: Word) -> bool:
+    return bool(a.concept.parent) and a.concept.parent == b.concept.parent
+
+
+def _extra(own: Stated, word: Word, best: Stated) -> Note:
+    """A word with no rival is detail, unless it lengthens a list of places."""
+    others = [w for w in own.fact.words if w.kind == word.kind and holds(best.fact, w)]
+    if word.kind == "position" and any(w.group == word.group for w in others):
+        return Note("site_listed", own, [word], best)
+    if word.kind == "anatomy" and word in own.fact.place.organs:
+        if word.listed and any(w.listed and "part" not in w.concept.tags for w in others):
+            return Note("absent_listed", own, [word], best)
+        if any(_siblings(word, w) for w in others):
+            return Note("site_listed", own, [word], best)
+    wide = word.kind == "unknown" and not word.name.isascii()
+    return Note(f"extra_{word.kind}", own, [word], best, weight=0.5 if wide else 1)
+
+
+def _sides(own: Stated, best: Stated, partners: list[Stated]) -> Iterator[Note]:
+    """Every side must be covered. An edit of one section is not excused by the other."""
+    stated = own.fact.of_kind("side")
+    if not stated:
+        return
+    close = [p for p in partners if p.changed or p.base == best.base or not best.changed]
+    covered = 0
+    for partner in close:
+        covered |= partner.fact.place.sides
+    theirs = best.fact.of_kind("side")
+    if not best.fact.place.sides:
+        if own.fact.place.sides & ~covered:
+            yield Note("extra_side", own, stated, best)
+    elif lost := [word for word in stated if word.sides & ~covered] or _crossed(own, close):
+        rivals = [w for w in theirs if w.name not in {word.name for word in lost}] or theirs
+        yield Note("side", own, lost, best, rivals, 1 if best.changed else 0.6)
+    elif best.changed and len(stated) == len(theirs) > 1:  # "bilateral, worse on the left"
+        lost = [word for word in stated if word.name not in best.fact.names]
+        rivals = [word for word in theirs if word.name not in own.fact.names]
+        if lost and rivals:
+            yield Note("side", own, lost, best, rivals, 0.6)
+
+
+def _crossed(own: Stated, partners: list[Stated]) -> list[Word]:
+    """The side words of sites that the other report has only on another side."""
+    theirs = [w for partner in partners for w in partner.fact.place.words if w.kind != "side"]
+    for word in own.fact.place.words:
+        if word.kind != "side" and word.sides:
+            covered = 0
+            for other in theirs:
+                covered |= (other.sides or 3) if related(word, other) else 0
+            if covered and word.sides & ~covered:
+                return [w for w in own.fact.of_kind("side") if w.sides & word.sides]
+    return []
+
+
+def _hedges(own: Stated, best: Stated, company: list[Stated], kin: list[Stated]) -> Iterator[Note]:
+    stated = own.fact.of_kind("certainty")
+    gap = abs(certainty(own.fact) - certainty(best.fact))
+    if not stated or not gap:
+        return
+    rivals = best.fact.of_kind("certainty")
+    if not rivals and any(abs(certainty(c.fact) - certainty(own.fact)) < 0.9 for c in company):
+        return
+    if gap >= 1 and (rivals or best.changed):
+        yield Note("certainty", own, stated, best, rivals, 1 if rivals else 0.6)
+    yield Note("hedge_gap" if rivals else "hedge_added", own, stated, best, rivals, gap / 1.5)
+
+
+def _both_ways(
+    own: Stated, best: Stated, free: list[Word], company: list[Stated], kin: list[Stated]
+) -> Iterator[Note]:
+    """Each version describes the finding in a way that the other lacks: more than detail."""
+    kinds = ("quality", "finding", "unknown", "normal")
+    lost = [w for w in own.fact.words if w.kind in kinds and w.group != "generic"]
+    lost = [w for w in lost if not holds(best.fact, w) and not _found([w], company)]
+    if lost and best.changed:
+        rivals = [w for w in free if w.kind in kinds and w.group != "generic"]
+        if rivals := [w for w in rivals if not _found([w], kin)]:
+            known = all(any(w.kind != "unknown" for w in words) for words in (lost, rivals))
+            yield Note("both_described" if known else "both_unknown", own, lost, best, rivals)

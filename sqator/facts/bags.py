@@ -1,0 +1,62 @@
+"""Which concepts a span loses, whatever the parse: evidence that survives a wrong grouping."""
+
+from dataclasses import dataclass, field
+
+from sqator.facts.compare import Comparison
+from sqator.facts.matching import agrees
+from sqator.facts.reports import Stated
+from sqator.facts.words import Word
+
+SLOTS = (
+    *("side", "anatomy", "position", "finding", "quality"),
+    *("size", "degree", "certainty", "change", "unknown"),
+)
+ROLES = ("abnormal", "normal", "advice", "boilerplate", "fragment")
+
+
+@dataclass(slots=True, repr=False)
+class Bag:
+    """One side of a span."""
+
+    touched: list[Stated] = field(default_factory=list)  # facts that the span overlaps
+    words: list[tuple[Stated, Word]] = field(default_factory=list)
+    cues: list[Word] = field(default_factory=list)
+    lost: list[tuple[Stated, Word]] = field(default_factory=list)  # not in the facing sentences
+    gone: list[tuple[Stated, Word]] = field(default_factory=list)  # nowhere in the other report
+
+
+def fill_bag(comparison: Comparison, index: int) -> Bag:
+    start, end = comparison.ranges[index]
+    bag = Bag()
+    for stated in comparison.own.around(start, end):
+        if stated.start < end and start < stated.end:
+            bag.touched.append(stated)
+            first, last = start - stated.base, end - stated.base
+            bag.words += [(stated, w) for w in stated.fact.words if first < w.end and w.start < last]
+            bag.cues += [w for w in stated.fact.cues if first < w.end and w.start < last]
+    if not bag.words:
+        return bag
+    other = comparison.other
+    near = comparison.project(bag.touched[0].start, bag.touched[-1].end)
+    facing = [word for stated in other.around(*near) for word in stated.fact.words]
+    plain = {(word.name, word.negated) for word in facing}
+    for stated, word in bag.words:
+        if (word.name, word.negated) in plain or any(agrees(word, w) for w in facing):
+            continue
+        bag.lost.append((stated, word))
+        if stated.fact.role == "abnormal" and stated.changed:
+            mentions = other.mentioning([word], near[0])
+            if not any(agrees(word, w) for s in mentions for w in s.fact.words):
+                bag.gone.append((stated, word))
+    return bag
+
+
+def by_slot(found: list[tuple[Stated, Word]]) -> dict[str, float]:
+    """Count the words of findings by kind. Two Chinese characters make an unknown word."""
+    counts: dict[str, float] = {}
+    for stated, word in found:
+        if stated.fact.role in ("abnormal", "fragment") and word.group != "generic":
+            kind = "size" if word.kind == "count" else word.kind
+            half = kind == "unknown" and not word.name.isascii()
+            counts[kind] = counts.get(kind, 0) + (0.5 if half else 1)
+    return counts

@@ -1,0 +1,186 @@
+"""Group a sentence's phrases into facts, so that each attribute belongs to one finding."""
+
+from dataclasses import dataclass, field
+
+from sqator.facts.phrases import HEADS, Phrase, read_phrases
+from sqator.facts.places import PLACES, Place, mark_sides, place_of
+from sqator.facts.terms import Lexicon
+from sqator.facts.words import Word
+
+_PREDICATES = HEADS | {"normal", "negation", "advice", "boilerplate"}
+_AMOUNTS = frozenset(("size", "count", "degree", "change"))
+_STRUCTURAL = frozenset(("negation", "aspect", "comparison", "marker", "advice", "boilerplate"))
+_LISTS = ("and", "or", "comma")
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Fact:
+    """One finding, denial, statement of normality or piece of advice."""
+
+    role: str  # abnormal, normal, advice, boilerplate, or fragment (attributes with no finding)
+    start: int
+    end: int
+    words: list[Word]  # those that carry meaning
+    cues: list[Word]  # negations and the like, whose meaning the words have absorbed
+    heads: list[Word]  # what it reports as abnormal, most telling kind only
+    place: Place
+    inherited: bool  # its place comes from the fact before it
+    names: frozenset[str] = field(init=False)
+    signature: frozenset[tuple[str, int, int]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        words = self.words + self.place.words if self.inherited else self.words
+        self.names = frozenset(w.name for w in words)
+        self.signature = frozenset((w.name + w.group, w.negated, w.sides) for w in words)
+
+    def of_kind(self, kind: str) -> list[Word]:
+        return [word for word in self.words if word.kind == kind]
+
+
+def read_facts(lexicon: Lexicon, sentence: str) -> list[Fact]:
+    phrases = read_phrases(lexicon, sentence)
+    _read_comparisons(lexicon, phrases)
+    advising = any("advice" in phrase.kinds for phrase in phrases)
+    groups = _group(phrases)
+    places = [place_of(mark_sides(group)) for group in groups]
+    facts: list[Fact] = []
+    for i, group in enumerate(groups):
+        lent = _lender(groups, places, i)
+        if lent:
+            places[i] = places[i].within(lent)
+        facts += _facts([w for p in group for w in p.words], places[i], bool(lent), advising)
+    return facts
+
+
+def _read_comparisons(lexicon: Lexicon, phrases: list[Phrase]) -> None:
+    """Beside a comparison, "enlarged" means "worse"."""
+    comparing = False
+    for phrase in phrases:
+        if "comparison" in phrase.kinds or comparing:
+            comparing = phrase.kinds.isdisjoint(HEADS | {"change"}) or comparing
+            for word in phrase.words:
+                for trend in word.concept.tags & {"worse", "better"}:
+                    if word.negated:
+                        for cue in (w for w in phrase.words if w.kind == "negation"):
+                            cue.become(lexicon.concepts["stable"])
+                    word.become(lexicon.concepts["stable" if word.negated else trend])
+                    word.negated = False
+            phrase.kinds = {word.kind for word in phrase.words}
+
+
+def _group(phrases: list[Phrase]) -> list[list[Phrase]]:
+    groups: list[list[Phrase]] = []
+    waiting: list[Phrase] = []
+    for i, phrase in enumerate(phrases):
+        following = phrases[i + 1] if i + 1 < len(phrases) else None
+        previous = groups[-1] if groups and not waiting else None
+        if following and _leads_on(previous, phrase, following):
+            waiting.append(phrase)
+        elif groups and len(groups[-1]) < 40 and _follows_on(groups[-1], [*waiting, phrase]):
+            groups[-1] += [*waiting, phrase]
+            waiting = []
+        else:
+            groups.append([*waiting, phrase])
+            waiting = []
+    return groups
+
+
+def _leads_on(previous: list[Phrase] | None, phrase: Phrase, following: Phrase) -> bool:
+    """Whether a phrase is the start of the next one: "liver and spleen are normal"."""
+    if following.joint == "stop":
+        return False
+    if phrase.kinds.isdisjoint(HEADS | {"normal", "boilerplate"}):
+        if previous is None or phrase.joint == "stop":
+            return True
+        if phrase.joint in _LISTS and previous[-1].words[-1].kind in PLACES:
+            return False
+        return phrase.kinds.isdisjoint(_AMOUNTS | {"certainty"}) and following.joint != "clause"
+    # "Patchy and linear opacities", "条片状、索条状高密度影"
+    adjectives = phrase.words[-1].kind == "quality" and "finding" not in phrase.kinds
+    return adjectives and following.joint in _LISTS and following.words[0].kind in HEADS
+
+
+def _follows_on(group: list[Phrase], phrases: list[Phrase]) -> bool:
+    """Whether phrases only say more about the finding before: "边界清", "measuring 8 mm"."""
+    words = [word for phrase in phrases for word in phrase.words]
+    kinds = {word.kind for word in words}
+    if not kinds.isdisjoint(("advice", "marker", "boilerplate")):
+        return False
+    if kinds.isdisjoint(_PREDICATES):
+        sized = "size" in kinds and any("size" in phrase.kinds for phrase in group)
+        return not (sized and not kinds.isdisjoint(PLACES))
+    findings = [word for word in words if word.kind == "finding"]
+    if any(word.group != "generic" or word.negated for word in findings):
+        return False
+    if findings and (phrases[0].joint != "clause" or phrases[-1].verb >= 0):
+        return False
+    sites = any(w.kind == "anatomy" and "part" not in w.concept.tags for w in words)
+    return not (sites or "side" in kinds)
+
+
+def _lender(groups: list[list[Phrase]], places: list[Place], i: int) -> Place | None:
+    """The place that a fact with no organ of its own shares with its neighbour."""
+    if places[i].organs:
+        return None
+    if i and places[i - 1].words and not any("marker" in p.kinds for p in groups[i][:0]):
+        return places[i - 1]
+    if not places[i].words and i + 1 < len(groups):
+        following = groups[i + 1]
+        trailing = following[-1].words[-1].kind in PLACES and following[0].words[0].kind not in PLACES
+        if following[0].joint in ("and", "or") and trailing:
+            return places[i + 1]
+    return None
+
+
+def _facts(everything: list[Word], place: Place, inherited: bool, advising: bool) -> list[Fact]:
+    cues = [w for w in everything if w.kind in _STRUCTURAL]
+    words = [w for w in everything if w.kind not in _STRUCTURAL and w.kind != "procedure"]
+    start, end = everything[0].start, everything[-1].end
+    facts = []
+    if advising:
+        advice = [w for w in everything if w.kind == "procedure" or w.group == "time"]
+        words = [w for w in words if w.group != "time"]
+        if advice or any(w.kind == "advice" for w in cues):
+            if not any(w.kind in ("finding", "quality") for w in words):
+                advice, words = advice + words, []
+            heads = [w for w in advice if w.group != "generic" and w.kind in ("procedure", "size")]
+            facts.append(Fact("advice", start, end, advice, cues, heads, place_of([]), False))
+            if not words:
+                return facts
+    for word in words:
+        _turn_over(word)
+    role, heads = _role(words, cues)
+    return [*facts, Fact(role, start, end, words, cues, heads, place, inherited)]
+
+
+def _turn_over(word: Word) -> None:
+    """ "Not smooth" is irregular. A denial does not deny its own place."""
+    if word.negated and word.concept.opposite and "healthy" in word.concept.tags:
+        word.become(word.concept.opposite)
+        word.negated = False
+    elif word.kind in PLACES:
+        word.negated = False
+
+
+def is_abnormal(word: Word) -> bool:
+    if word.kind == "normal" or "healthy" in word.concept.tags:
+        return word.negated
+    return word.kind in HEADS and not word.negated and "neutral" not in word.concept.tags
+
+
+def _role(words: list[Word], cues: list[Word]) -> tuple[str, list[Word]]:
+    abnormal = [w for w in words if is_abnormal(w)]
+    named = [w for w in abnormal if w.kind == "finding" and w.group != "generic"]
+    described = [w for w in abnormal if w.kind in ("quality", "normal")]
+    if named or described:
+        return "abnormal", named or described
+    if any(w.kind == "boilerplate" and w.name != "date" for w in cues):
+        return "boilerplate", []
+    calm = any(w.negated or w.kind == "normal" or "healthy" in w.concept.tags for w in words)
+    vague = [w for w in abnormal if w.kind == "finding"]
+    measured = any(w.kind in ("size", "count") for w in words)
+    if vague and (measured or not calm or any(w.kind == "certainty" for w in words)):
+        return "abnormal", vague
+    if calm or any(w.kind == "negation" for w in cues):
+        return "normal", []
+    return ("abnormal", abnormal) if abnormal else ("fragment", [])

@@ -1,0 +1,254 @@
+"""Check each changed fact of one report against the whole of the other."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from sqator.facts.attributes import compare_attributes, site_kind
+from sqator.facts.clauses import Fact, is_abnormal
+from sqator.facts.matching import competes, holds, likeness, reports, resembles
+from sqator.facts.notes import Note
+from sqator.facts.places import parting, related
+from sqator.facts.reports import Report, Stated
+from sqator.facts.words import Word
+from sqator.records import Range
+
+_CROWD = 30  # facts of one sentence that are considered
+
+
+class Comparison:
+    """One direction. `ranges` and `opposite` are the spans' ranges in `own` and in `other`."""
+
+    def __init__(self, own: Report, other: Report, ranges: list[Range], opposite: list[Range]):
+        self.own, self.other = own, other
+        self.ranges, self.opposite = ranges, opposite
+        self._starts = [start for start, _ in ranges]
+        self._ends = [end for _, end in ranges]
+        for start, end in ranges:
+            for stated in own.around(start, end):
+                signature = stated.fact.signature
+                stated.changed = own.signatures[signature] > other.signatures[signature]
+
+    def spans_at(self, start: int, end: int) -> range:
+        """The spans that overlap a range, or are a point strictly inside it."""
+        return range(bisect_right(self._ends, start), bisect_left(self._starts, end))
+
+    def project(self, start: int, end: int) -> Range:
+        """The stretch of the other report that stands where a range does."""
+        first, after = bisect_right(self._ends, start), bisect_left(self._starts, end)
+        if first < len(self.ranges) and self._starts[first] <= start:
+            start = self.opposite[first][0]
+        elif first:
+            start += self.opposite[first - 1][1] - self._ends[first - 1]
+        if after:
+            end = self.opposite[after - 1][1] + max(0, end - self._ends[after - 1])
+        return start, end
+
+    def notes(self) -> Iterator[Note]:
+        for stated in self.own.stated:
+            if stated.changed and stated.fact.role != "boilerplate":
+                yield from _Check(self, stated).notes()
+
+
+class _Check:
+    """The comparison of one fact."""
+
+    def __init__(self, comparison: Comparison, own: Stated) -> None:
+        self.own, self.fact, self.other = own, own.fact, comparison.other
+        self.start, self.end = comparison.project(own.start, own.end)
+        self.nearby = self.other.around(self.start, self.end)[:_CROWD]
+        self.aligned = [
+            s for s in self.nearby if s.changed and s.start < self.end and self.start < s.end
+        ]
+        self.kin = [s for s in comparison.own.around(own.start, own.end)[:_CROWD] if s is not own]
+        self.report = comparison.own
+
+    def notes(self) -> Iterator[Note]:
+        if self.fact.role == "abnormal":
+            yield from self._finding()
+        elif self.fact.role == "advice":
+            yield from self._advice()
+        elif self.fact.role == "fragment":
+            yield from self._fragment()
+        if self.fact.role != "advice":
+            yield from self._denials()
+
+    def _pool(self, words: list[Word]) -> list[Stated]:
+        return list(dict.fromkeys(self.nearby + self.other.mentioning(words, self.start)))
+
+    def _together(self, other: Stated) -> bool:
+        """A place that was only carried over is the lender's to check, if both stand here."""
+        lent = self.fact.inherited or other.fact.inherited
+        return (lent and other in self.aligned) or not parting(self.fact.place, other.fact.place)
+
+    def _best(self, candidates: list[Stated]) -> Stated:
+        def fitness(s: Stated) -> float:
+            return likeness(self.fact, s.fact) + 0.25 * (s in self.aligned) + 0.5 * s.changed
+
+        return max(candidates, key=fitness) if len(candidates) > 1 else candidates[0]
+
+    def _unclaimed(self, other: Stated) -> bool:
+        """Whether no neighbour of this fact, or other edited fact, is the better counterpart."""
+        heads = other.fact.heads
+        edited = [s for s in self.report.mentioning(heads, self.own.start) if s.changed]
+        return not any(
+            s is not self.own
+            and reports(s.fact, heads) == 2
+            and not parting(s.fact.place, other.fact.place)
+            for s in self.kin + edited
+        )
+
+    def _finding(self) -> Iterator[Note]:
+        own, heads = self.own, self.fact.heads
+        same = {s: n for s in self._pool(heads) if (n := reports(s.fact, heads))}
+        partners = [s for s in same if self._together(s)]
+        exact = [s for s in partners if same[s] == 2]
+        if not any(s.changed for s in exact):
+            twins = [s for s in same if s.changed and s not in partners]
+            twins = [s for s in twins if (s in self.aligned or not partners) and self._unclaimed(s)]
+            if twins and not any(s in self.aligned for s in partners):
+                yield self._misplaced(self._best(twins))
+                return
+        if not exact and (replaced := self._replaced()):
+            yield replaced
+        elif partners:
+            if not exact:
+                yield Note("narrower", own, heads, partners[0])
+            yield from self._attributes(self._best(exact or partners), partners)
+        elif alike := [s for s in self._counterparts() if resembles(self.fact, s.fact)]:
+            yield Note("resembles", own, heads, alike[0])
+            yield from self._attributes(self._best(alike), alike)
+        else:
+            yield from self._absent(bool(same))
+
+    def _attributes(self, best: Stated, partners: list[Stated]) -> Iterator[Note]:
+        around = self.other.around(best.start, best.end)[:_CROWD] + self.nearby
+        company = [s for s in dict.fromkeys(around) if s is not best and self._together(s)]
+        if best not in self.nearby:
+            yield Note("moved_partner" if best.changed else "far_partner", self.own, [], best)
+        yield from compare_attributes(self.own, best, partners, company, self.kin)
+
+    def _counterparts(self) -> list[Stated]:
+        """Abnormal facts that stand in this one's place and that nothing else accounts for."""
+        found = [s for s in self.aligned if s.fact.role == "abnormal" and self._together(s)]
+        return [s for s in found if self._unclaimed(s)]
+
+    def _replaced(self) -> Note | None:
+        heads = self.fact.heads
+        for other in self._counterparts():
+            if not reports(other.fact, heads):
+                rivals = [w for w in other.fact.words if not holds(self.fact, w)]
+                if rivals := [w for w in rivals if any(competes(h, w) for h in heads)]:
+                    kind = "finding" if heads[0].kind == "finding" else "opposite"
+                    if rivals[0].negated and kind == "finding":
+                        return None
+                    alike = rivals[0].name in heads[0].concept.resembles
+                    return Note(kind, self.own, heads, other, rivals, 0.5 if alike else 1)
+        return None
+
+    def _misplaced(self, twin: Stated) -> Note:
+        ours, theirs = self.fact.place, twin.fact.place
+        weight = 1 if twin in self.aligned else 0.7
+        if parting(ours, theirs) == "side":
+            words, rivals = ([w for w in p.words if w.kind == "side"] for p in (ours, theirs))
+            return Note("side", self.own, words, twin, rivals, weight)
+        words, rivals = (
+            [w for w in a.words if w.kind != "side" and not any(related(w, v) for v in b.words)]
+            for a, b in ((ours, theirs), (theirs, ours))
+        )
+        sites = [[w for w in side if w.kind == "anatomy"] for side in (words, rivals)]
+        kind = site_kind(sites[0][-1], sites[1][-1]) if all(sites) else "position"
+        return Note(kind, self.own, words, twin, rivals, weight)
+
+    def _absent(self, elsewhere: bool) -> Iterator[Note]:
+        own, fact, head = self.own, self.fact, self.fact.heads[0]
+        there = [s for s in self._pool(fact.place.organs) if self._together(s)]
+        there = [s for s in there if s in self.nearby or s.fact.place.organs]
+        abnormal = [s for s in there if s.fact.role == "abnormal"]
+        if head.group == "generic" and abnormal:
+            yield Note("resembles", own, fact.heads, abnormal[0])
+            yield from self._attributes(self._best(abnormal), abnormal)
+            return
+        kind = "vague" if head.group == "generic" else head.kind.replace("normal", "quality")
+        told = [word for word in fact.words if not word.negated or word in fact.heads]
+        normal = next((s for s in self.aligned if s.fact.role == "normal"), None)
+        if unlike := self._counterparts():
+            yield Note("unlike", own, fact.heads, unlike[0], unlike[0].fact.heads)
+        else:
+            yield Note(f"absent_{kind}", own, told, normal, normal.fact.words if normal else [])
+        hints = {
+            "incidental": head.group == "incidental",
+            "follow_on": fact.inherited,
+            "place_abnormal": bool(abnormal),
+            "resembles": any(resembles(fact, s.fact) for s in abnormal),
+            "place_normal": bool(normal),
+            "elsewhere": elsewhere,
+            "measured": any(w.kind in ("size", "degree", "count", "side") for w in told),
+        }
+        yield from (Note(hint, own, fact.heads) for hint, holds in hints.items() if holds)
+
+    def _denials(self) -> Iterator[Note]:
+        """A denial or a statement of normality matters only if the other report disagrees."""
+        own, fact = self.own, self.fact
+        denied = [w for w in fact.words if w.negated and w.kind in ("finding", "quality", "unknown")]
+        denied = [w for w in denied if w.group != "generic" and not is_abnormal(w)]
+        pool = self._pool(denied)
+        if fact.role == "abnormal" and denied:
+            denied = [w for w in denied if not any(holds(s.fact, w) for s in self.nearby)]
+        for other in pool:
+            if other.fact.role != "abnormal" or not self._together(other):
+                continue
+            rivals = [w for w in other.fact.words if any(_denies(d, w) for d in denied)]
+            words = [d for d in denied if any(_denies(d, w) for w in rivals)]
+            if rivals and rivals[0].kind != "unknown" and self._flatly(other, words):
+                yield Note("denied", own, words, other, rivals, 1 if other in self.aligned else 0.5)
+                return
+            if rivals:
+                yield Note("denies_loosely", own, words, other, rivals, 0.5 + 0.5 * other.changed)
+                return
+        if fact.role == "normal" and not any(s.fact.role == "normal" for s in self.aligned):
+            for other in self.aligned:
+                if other.fact.role == "abnormal" and self._together(other):
+                    yield Note("normal_replaces", own, fact.words, other, other.fact.heads)
+                    return
+
+    def _flatly(self, other: Stated, denied: list[Word]) -> bool:
+        """Whether a denial is of the very finding, and not of "other" or "large" or "new" ones."""
+        fact = self.fact
+        if not any(related(d, head) for d in denied for head in other.fact.heads):
+            return False
+        if other in self.aligned:
+            return self._unclaimed(other)
+        qualified = any(cue.kind == "marker" for cue in fact.cues) or any(
+            w.negated and w.kind in ("quality", "degree", "change") and w.name not in other.fact.names
+            for w in fact.words
+        )
+        placed = bool(fact.place.organs) == bool(other.fact.place.organs) and not fact.inherited
+        repeated = any(holds(s.fact, denied[0]) and self._together(s) for s in self._pool(denied))
+        return placed and not qualified and not repeated
+
+    def _advice(self) -> Iterator[Note]:
+        pool = [s for s in self._pool(self.fact.words) if s.fact.role == "advice"]
+        edited = [s for s in pool if s in self.aligned]
+        lost = [w for w in self.fact.words if not any(holds(s.fact, w) for s in pool)]
+        rivals = [w for s in edited for w in s.fact.heads if not holds(self.fact, w)]
+        if specific := [w for w in lost if w in self.fact.heads]:
+            weight = 1 if rivals or len(specific) == len(self.fact.heads) else 0.5
+            yield Note("advice", self.own, specific, next(iter(edited), None), rivals, weight)
+        elif lost:
+            told = any(w.group != "generic" for w in lost)
+            yield Note("extra_procedure" if told else "vague_advice", self.own, lost)
+
+    def _fragment(self) -> Iterator[Note]:
+        """Attributes with no finding of their own: "It measures 8 mm"."""
+        alike = [s for s in self.aligned if s.fact.role in ("fragment", "abnormal")]
+        if alike:
+            yield from self._attributes(self._best(alike), alike)
+            return
+        pool = self._pool(self.fact.words)
+        if lost := [w for w in self.fact.words if not any(holds(s.fact, w) for s in pool)]:
+            yield Note("fragment", self.own, lost, weight=min(2, len(lost) / 2))
+
+
+def _denies(denied: Word, stated: Word) -> bool:
+    """ "No mass" denies a tumour, but "no tumour" does not deny a mass."""
+    return not stated.negated and (denied.name == stated.name or denied.name in stated.concept.lineage)

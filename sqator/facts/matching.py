@@ -1,0 +1,89 @@
+"""When two words say the same, and when they compete for one slot of a fact."""
+
+from rapidfuzz.distance import OSA
+
+from sqator.facts.clauses import Fact, is_abnormal
+from sqator.facts.places import related
+from sqator.facts.words import Word
+
+_RANK_GAP = 0.9  # mild-to-moderate agrees with both of its neighbours
+UNHEDGED = 4.0
+
+
+def agrees(a: Word, b: Word) -> bool:
+    if a.name == b.name and a.group == b.group:
+        return a.negated == b.negated
+    kind = a.kind
+    if kind != b.kind:
+        trend = a.name in b.concept.tags or b.name in a.concept.tags  # "larger" and "enlarged"
+        return trend and a.negated == b.negated
+    if kind == "size":
+        return a.group == b.group and not differs_materially(a, b)
+    if kind in ("degree", "certainty"):
+        return a.group == b.group == "" and abs(a.value - b.value) < _RANK_GAP
+    if kind == "count":  # a rank of 0 is "several"
+        return a.value == b.value or (a.value * b.value == 0 and a.value + b.value != 1)
+    if kind == "unknown":
+        return a.negated == b.negated and spelt_alike(a.name, b.name)
+    return a.negated == b.negated and related(a, b)
+
+
+def differs_materially(a: Word, b: Word) -> bool:
+    gap = abs(a.value - b.value)
+    return gap > 0.2 * min(a.value, b.value) + 1e-9 and (a.group != "length" or gap > 2.001)
+
+
+def spelt_alike(a: str, b: str) -> bool:
+    return min(len(a), len(b)) > 4 and OSA.distance(a, b, score_cutoff=1) <= 1
+
+
+def competes(a: Word, b: Word) -> bool:
+    """Whether two words that do not agree cannot both describe one finding."""
+    if a.kind != b.kind:
+        return False
+    if a.negated != b.negated:
+        return a.kind in ("finding", "quality", "normal", "change") and related(a, b)
+    if a.negated:
+        return False
+    if a.kind == "quality":
+        return bool(a.group) and a.group == b.group
+    if a.kind == "finding":
+        return "generic" not in (a.group, b.group)
+    if a.kind == "anatomy":
+        return ("part" in a.concept.tags) == ("part" in b.concept.tags)
+    return a.group == b.group and a.kind not in ("unknown", "normal")
+
+
+def holds(fact: Fact, word: Word) -> bool:
+    return any(agrees(word, other) for other in fact.words)
+
+
+def reports(fact: Fact, heads: list[Word]) -> int:
+    """Whether a fact reports these findings: 2 in the same terms, 1 in wider or narrower ones."""
+    if fact.role != "abnormal":
+        return 0
+    found = [(head, w) for head in heads for w in fact.words if agrees(head, w)]
+    if heads[0].kind == "unknown" and 2 * len({head for head, _ in found}) <= len(heads):
+        return 0
+    return max((1 + (head.name == w.name) for head, w in found), default=0)
+
+
+def resembles(a: Fact, b: Fact) -> bool:
+    """Whether one fact could be the other's description, diagnosis or vaguer name."""
+    if "generic" in (a.heads[0].group, b.heads[0].group):
+        return True
+    return any(
+        is_abnormal(word)
+        and word.group != "generic"
+        and (word.name in b.names or not word.concept.resembles.isdisjoint(b.names))
+        for word in a.words
+        if word.kind != "unknown"
+    )
+
+
+def certainty(fact: Fact) -> float:
+    return min((w.value for w in fact.words if w.kind == "certainty"), default=UNHEDGED)
+
+
+def likeness(a: Fact, b: Fact) -> float:
+    return 2 * len(a.names & b.names) / (len(a.names) + len(b.names) or 1)

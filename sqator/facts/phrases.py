@@ -1,0 +1,157 @@
+"""Split a sentence at its joints, and find what each negation covers."""
+
+from dataclasses import dataclass, field
+
+from sqator.facts.numbers import read_numbers
+from sqator.facts.terms import Lexicon
+from sqator.facts.words import Word, read_words
+
+HEADS = frozenset(("finding", "quality", "unknown"))
+_DENIABLE = HEADS | {"normal", "procedure"}
+_SILENT = frozenset(("filler", "unit", "grade", "reference"))
+# In English these begin a new statement rather than the next item of a negated list.
+_OPENERS = frozenset(("degree", "size", "side", "normal", "change", "certainty", "count", "advice"))
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Phrase:
+    joint: str  # how it joins the phrase before: stop, clause, comma, and, or, link
+    comma: bool = False
+    words: list[Word] = field(default_factory=list)
+    kinds: set[str] = field(default_factory=set)
+    verb: int = -1  # how many words precede its first verb
+    article: bool = False
+
+    def add(self, word: Word) -> None:
+        self.words.append(word)
+        self.kinds.add(word.kind)
+
+
+def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
+    words = read_words(lexicon, text)
+    if any(word.kind in ("number", "numeral") for word in words):
+        words = read_numbers(words, text)
+    # A Chinese comma ends a clause; an English one may only separate the items of a list.
+    phrases = _split(words, "clause" if max(text, default="") >= "\u3400" else "comma")
+    for phrase in phrases:
+        if len(phrase.words) > 1:
+            _blend(lexicon, phrase)
+    _negate(lexicon, phrases)
+    return phrases
+
+
+def _split(words: list[Word], comma: str) -> list[Phrase]:
+    phrase = Phrase("stop")
+    phrases = [phrase]
+    for i, word in enumerate(words):
+        kind = word.kind
+        if kind in _SILENT:
+            if word.group == "verb" and phrase.verb < 0:
+                phrase.verb = len(phrase.words)
+            phrase.article |= word.group == "article" and not phrase.words
+        elif kind == "joint":
+            joint = comma if word.group == "comma" else word.group
+            if phrase.words:
+                phrases.append(phrase := Phrase(joint))
+            elif phrase.joint not in ("stop", "clause"):
+                phrase.joint = joint
+            phrase.comma |= word.group == "comma"
+        else:
+            if kind in ("certainty", "negation", "advice") and _pivots(phrase, words[i : i + 8]):
+                phrases.append(phrase := Phrase("link"))
+            phrase.add(word)
+    return [phrase for phrase in phrases if phrase.words]
+
+
+def _pivots(phrase: Phrase, ahead: list[Word]) -> bool:
+    """Whether a word stands between two findings: "opacity, likely scar", "mass without fat"."""
+    if phrase.kinds.isdisjoint(("finding", "quality")) or phrase.words[-1].kind == ahead[0].kind:
+        return False
+    if ahead[0].kind == "negation" and ahead[0].group != "forward":
+        return False
+    following = next((w.kind for w in ahead if w.kind in HEADS or w.kind == "joint"), "joint")
+    return following != "joint"
+
+
+def _blend(lexicon: Lexicon, phrase: Phrase) -> None:
+    """Read two words of a phrase as one: "the density is slightly decreased" is hypodense."""
+    spent = set()
+    for word in phrase.words:
+        if results := lexicon.blends.get(word.name):
+            for other in phrase.words[:60]:
+                if other.name in results:
+                    other.become(results[other.name])
+                    spent.add(word)
+    if spent:
+        phrase.words = [w for w in phrase.words if w not in spent or w.kind == "anatomy"]
+        phrase.kinds = {word.kind for word in phrase.words}
+
+
+def _negate(lexicon: Lexicon, phrases: list[Phrase]) -> None:
+    reaching = False
+    for i, phrase in enumerate(phrases):
+        reaching = reaching and _continues(phrases, i)
+        if reaching or "negation" in phrase.kinds:
+            reaching, backward = _negate_phrase(lexicon, phrase.words, reaching)
+            phrase.kinds = {word.kind for word in phrase.words}
+            if backward:
+                _negate_backward(phrases, i)
+
+
+def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple[bool, bool]:
+    """Say whether a negation runs on past the phrase, and whether one reaches back over it."""
+    cue: Word | None = None  # a negation that has not yet found its object
+    backward = False
+    for word in words:
+        if word.kind == "negation":
+            if cue and word.group == "exclusion":
+                cue.become(lexicon.concepts["possible"])
+                word.become(lexicon.concepts["possible"])
+                cue, reaching = None, False
+            elif word.group in ("phrase", "exclusion"):
+                backward = True
+            else:
+                cue, reaching = word, reaching or word.group == "forward"
+        elif (cue or reaching) and _is_trend(word):
+            word.become(lexicon.concepts["stable"])  # "no change in the effusion"
+            if cue:
+                cue.become(word.concept)
+            reaching = reaching and not cue
+            cue = None
+        elif cue or reaching:
+            word.negated = True
+            if word.kind in _DENIABLE:
+                cue = None
+    if cue and not words[-1].kind in ("anatomy", "position", "side"):  # noqa: E713
+        backward = backward or any(w.kind in HEADS and not w.negated for w in words)
+    return reaching, backward
+
+
+def _is_trend(word: Word) -> bool:
+    return word.group == "change" or (word.kind == "change" and word.name in ("worse", "better"))
+
+
+def _continues(phrases: list[Phrase], i: int) -> bool:
+    phrase = phrases[i]
+    if phrase.joint in ("stop", "clause", "or"):
+        return phrase.joint == "or"
+    if phrase.joint == "link":
+        return not phrase.comma and "advice" not in phrase.kinds
+    if 0 <= phrase.verb < len(phrase.words) or "normal" in phrase.kinds:
+        return False
+    ahead = next((p.joint for p in phrases[i + 1 : i + 20] if p.joint != "comma"), "")
+    if phrase.joint == "comma" and ahead == "or":
+        return True
+    return not phrase.article and phrase.kinds.isdisjoint(_OPENERS)
+
+
+def _negate_backward(phrases: list[Phrase], i: int) -> None:
+    """ "Effusion and pneumothorax are not seen" denies both."""
+    for j in range(i, max(-1, i - 8), -1):
+        for word in phrases[j].words:
+            word.negated = word.kind != "negation"
+        bare = j == i and phrases[j].kinds.isdisjoint(HEADS | {"anatomy"})
+        if not (bare or phrases[j].joint in ("and", "or")) or j == 0:
+            break
+        if not bare and (phrases[j - 1].verb >= 0 or "normal" in phrases[j - 1].kinds):
+            break

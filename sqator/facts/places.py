@@ -1,0 +1,82 @@
+"""Where a fact is: its sides, sites and positions, and whether two places can be the same."""
+
+from typing import NamedTuple
+
+from sqator.facts.phrases import Phrase
+from sqator.facts.words import Word
+
+PLACES = frozenset(("side", "anatomy", "position"))
+_SIDES = {"left": 1, "right": 2, "bilateral": 3}
+
+
+class Place(NamedTuple):
+    words: list[Word]
+    sides: int
+    organs: list[Word]  # the most specific sites, without parts that many organs have
+    axes: dict[str, set[str]]
+
+    def within(self, other: "Place") -> "Place":
+        """This place, completed by the one that the sentence was already speaking of."""
+        lent = [
+            word
+            for word in other.words[:30]
+            if not (word.kind == "side" and self.sides) and word.group not in self.axes
+        ]
+        return place_of(lent + self.words)
+
+
+def place_of(words: list[Word]) -> Place:
+    sides, organs = 0, []
+    axes: dict[str, set[str]] = {}
+    for word in words:
+        if word.kind == "side":
+            sides |= word.sides
+        elif word.kind == "position":
+            axes.setdefault(word.group, set()).add(word.name)
+        elif "part" not in word.concept.tags:
+            organs.append(word)
+    if len(organs) > 1:
+        wholes = {name for w in organs for name in w.concept.lineage if name != w.name}
+        organs = [word for word in organs if word.name not in wholes]
+    return Place(words, sides, organs, axes)
+
+
+def mark_sides(phrases: list[Phrase]) -> list[Word]:
+    """Give each place word the side that governs it, and return the place words."""
+    found: list[Word] = []
+    sides = 0
+    for i, phrase in enumerate(phrases):
+        if phrase.kinds.isdisjoint(PLACES):
+            continue
+        own = [word for word in phrase.words if word.kind in PLACES]
+        stated = [word for word in own if word.kind == "side"]
+        if stated and own[0].kind != "side":  # "the fissure on the right"
+            sides = _SIDES.get(stated[0].name, 0)
+        listed = any(p.joint in ("and", "or") for p in phrases[max(i, 1) : i + 2])
+        for word in own:
+            if word.kind == "side":
+                word.sides = _SIDES.get(word.name, 0)
+                coordinated = found and found[-1].kind == "side"  # "right and left lungs"
+                sides = word.sides | (sides if coordinated else 0)
+            else:
+                word.sides = sides
+            word.listed = listed
+            found.append(word)
+    return found
+
+
+def related(a: Word, b: Word) -> bool:
+    """The same concept, or one is a part or a kind of the other."""
+    return a.name == b.name or a.name in b.concept.lineage or b.name in a.concept.lineage
+
+
+def parting(a: Place, b: Place) -> str | None:
+    """Why two places cannot be the same one: "site" or "side". None if they can."""
+    if a.organs and b.organs and not any(related(x, y) for x in a.organs for y in b.organs):
+        return "site"
+    if a.sides and b.sides and not a.sides & b.sides:
+        return "side"
+    for axis, names in a.axes.items():
+        if axis in b.axes and names.isdisjoint(b.axes[axis]):
+            return "site"
+    return None

@@ -1,0 +1,130 @@
+"""A whole report as facts in their sections, indexed for comparison with another report."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqator.facts.clauses import Fact, read_facts
+from sqator.facts.terms import Lexicon
+from sqator.facts.words import Word
+from sqator.records import Range
+from sqator.text.units import fold, sentence_ranges
+
+_HEADING = re.compile(
+    r"""
+      (?: ^ | (?<=[.。;；:：\t]) | (?<=\ \ ) ) \ ?[\[【]? ([^\W\d_][\w\ ]{1,24}+) [:：】\]]+
+    | ^ ([^\W\d_][\w\ ]{1,24}+) \r?$
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_LONGEST_SENTENCE = 600  # text without full stops is cut, so that time stays linear
+_NEAREST = 12
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Stated:
+    """A fact at its place in a report. Both versions share the Fact of a shared sentence."""
+
+    fact: Fact
+    base: int  # where its sentence starts
+    start: int
+    end: int
+    section: str
+    changed: bool = False
+
+    def range_of(self, word: Word) -> Range:
+        return self.base + word.start, self.base + word.end
+
+
+class Report:
+    def __init__(self, lexicon: Lexicon, text: str, parsed: dict[str, list[Fact]]) -> None:
+        self.text = text
+        self.stated: list[Stated] = []
+        self.sentences = _sentences(lexicon, text)
+        self._starts = [start for start, _, _ in self.sentences]
+        self._firsts = [0]  # of each sentence, the index of its first fact
+        for start, end, section in self.sentences:
+            sentence = text[start:end]
+            if (facts := parsed.get(sentence)) is None:
+                facts = parsed[sentence] = read_facts(lexicon, sentence)
+            self.stated += [Stated(f, start, start + f.start, start + f.end, section) for f in facts]
+            self._firsts.append(len(self.stated))
+        self.signatures = Counter(stated.fact.signature for stated in self.stated)
+
+    def section_at(self, start: int, end: int) -> str:
+        found = self._sentences_at(start, end) or [max(0, bisect_right(self._starts, start) - 1)]
+        return self.sentences[found[-1]][2] if self.sentences else "findings"
+
+    def around(self, start: int, end: int) -> list[Stated]:
+        """The facts of the sentences that a range overlaps, or that a point is strictly inside."""
+        found = self._sentences_at(start, end)
+        return self.stated[self._firsts[found[0]] : self._firsts[found[-1] + 1]] if found else []
+
+    def mentioning(self, words: Iterable[Word], near: int) -> list[Stated]:
+        """Facts that hold one of the concepts, a kind of it or what it is a kind of."""
+        exact, below = self._index
+        found: list[Stated] = []
+        for word in words:
+            lists = [exact.get(name) for name in word.concept.lineage | word.concept.resembles]
+            for facts in (below.get(word.name), *lists):
+                if facts and len(facts) > 2 * _NEAREST:
+                    middle = bisect_left(facts, near, key=lambda stated: stated.start)
+                    found += facts[max(0, middle - _NEAREST) : middle + _NEAREST]
+                elif facts:
+                    found += facts
+        return found
+
+    def _sentences_at(self, start: int, end: int) -> range:
+        first = max(0, bisect_right(self._starts, start) - 1)
+        if self.sentences and self.sentences[first][1] <= start:
+            first += 1
+        return range(first, bisect_left(self._starts, end))
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, list[Stated]], dict[str, list[Stated]]]:
+        exact: dict[str, list[Stated]] = {}
+        below: dict[str, list[Stated]] = {}
+        seen = set()
+        for stated in self.stated:
+            # A history does not report a finding, and a repeated sentence adds nothing.
+            if stated.section == "other" or stated.fact in seen:
+                continue
+            seen.add(stated.fact)
+            for name in stated.fact.names:
+                exact.setdefault(name, []).append(stated)
+            for name in {n for w in stated.fact.words for n in w.concept.lineage or (w.name,)}:
+                below.setdefault(name, []).append(stated)
+        return exact, below
+
+
+def _sentences(lexicon: Lexicon, text: str) -> list[tuple[int, int, str]]:
+    """Each sentence, without its heading, and its section."""
+    headings = _headings(lexicon, text)
+    last_findings = max((start for start, _, s in headings if s == "findings"), default=-1)
+    found = []
+    section, usual, i = "findings", "findings", 0
+    for start, end in sentence_ranges(text):
+        while start < end:
+            heading = headings[i] if i < len(headings) and headings[i][0] < end else None
+            stop = min(heading[0] if heading else end, start + _LONGEST_SENTENCE)
+            if body := text[start:stop].lstrip():
+                found.append((stop - len(body), stop, section))
+                # With no findings heading ahead, a history must not swallow the report.
+                if section == "other" and start > last_findings:
+                    section = usual
+            start = stop
+            if heading and stop == heading[0]:
+                start, section, i = heading[1], heading[2], i + 1
+                usual = usual if section == "other" else section
+    return found
+
+
+def _headings(lexicon: Lexicon, text: str) -> list[tuple[int, int, str]]:
+    found = []
+    for match in _HEADING.finditer(text):
+        if section := lexicon.headings.get(fold(match[1] or match[2]).strip()):
+            found.append((match.start(), match.end(), section))
+    return found
