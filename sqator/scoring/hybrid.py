@@ -1,0 +1,117 @@
+"""The `hybrid` method: a comparison of clinical facts, and an encoder that reads each span."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sqator.errors import InputError
+from sqator.facts.evidence import FEATURES, Evidence, gather
+from sqator.facts.terms import Lexicon
+from sqator.records import HARMLESS, SIGNIFICANT, ScoredSpan, Span
+from sqator.scoring.aggregate import aggregate
+from sqator.scoring.excerpts import excerpts
+from sqator.scoring.folder import Settings
+from sqator.scoring.method import Floats, Inputs, Prepared, Verdict, scored, sigmoid
+from sqator.scoring.reasons import reason
+from sqator.scoring.windows import Windower
+from sqator.text.spans import find_spans
+from sqator.text.units import language
+
+# The columns of a span's logits. Categories are in the order of records.CATEGORIES.
+IS_HARMLESS, IS_MAJOR, FIRST_CATEGORY = 0, 1, 2
+
+# The score of an error that is beyond doubt, by (major, outright miss).
+_FLOOR = {(False, False): 0.30, (False, True): 0.25, (True, False): 0.08, (True, True): 0.02}
+# A plain contradiction, such as left against right, is flagged whatever the network says.
+_CERTAIN = 0.97
+
+
+@dataclass(repr=False)
+class _Prepared(Prepared):
+    spans: list[Span]
+    evidence: list[Evidence]
+    language: str
+
+
+class Hybrid:
+    def __init__(
+        self, settings: Settings, windower: Windower, terms: str, threshold: float
+    ) -> None:
+        if unknown := set(settings.features) - set(FEATURES):
+            raise InputError(
+                f"The model uses fact features that this release lacks ({min(unknown)}). "
+                "Upgrade Sqator."
+            )
+        self._settings = settings
+        self._windower = windower
+        self._threshold = threshold
+        self._lexicon = Lexicon.load([terms] if terms else [])
+        self._columns = [FEATURES.index(name) for name in settings.features]
+
+    def prepare(self, junior: str, senior: str) -> _Prepared:
+        spans = find_spans(junior, senior)
+        evidence = gather(self._lexicon, junior, senior, spans) if spans else []
+        unsettled = [i for i, span in enumerate(spans) if not _settled(span, evidence[i])]
+        units = [spans[i] for i in unsettled]
+        novel = [evidence[i].novel if self._columns else ([], []) for i in unsettled]
+        windows = [
+            window
+            for pieces in excerpts(junior, units, novel)
+            for window in self._windower.windows(pieces)
+        ]
+        features = np.array([evidence[i].features for i in unsettled], np.float32)
+        inputs = Inputs(windows, features.reshape(-1, len(FEATURES))[:, self._columns])
+        return _Prepared(inputs, units, spans, evidence, language(senior))
+
+    def judge(self, prepared: _Prepared, logits: Floats) -> Verdict:
+        rows = iter(logits)
+        spans = []
+        errors: list[Hashable] = []
+        for span, evidence in zip(prepared.spans, prepared.evidence, strict=True):
+            if category := _settled(span, evidence):
+                result = scored(span, 1.0)
+                result["level"], result["category"] = "harmless", category
+            else:
+                result = self._assess(span, evidence, next(rows))
+                category = str(result["category"])
+            before, after = span.junior_text, span.senior_text
+            if named := next((d for d in evidence.differences if d.category == category), None):
+                before, after = named.before, named.after
+            result["section"] = evidence.section
+            result["reason"] = reason(prepared.language, category, before, after)
+            spans.append(result)
+            errors.append(evidence.differences[0].key if evidence.differences else (before, after))
+        scores = [span["score"] for span in spans]
+        return Verdict(aggregate(self._settings.aggregator, scores, errors), spans)
+
+    def _assess(self, span: Span, evidence: Evidence, logits: Floats) -> ScoredSpan:
+        harmless, major = sigmoid(logits[:FIRST_CATEGORY]).tolist()
+        chance = 1 - harmless
+        if_harmless, if_significant = np.split(logits[FIRST_CATEGORY:], [len(HARMLESS)])
+        category = SIGNIFICANT[if_significant.argmax()]
+        if evidence.certain:
+            chance = max(chance, _CERTAIN)
+        floor = _FLOOR[major >= 0.5, category == "missed"]
+        score = _score(chance, floor)
+        counted = _score(chance * major, floor) if self._settings.major_only else score
+        result = scored(span, counted)
+        # With major errors alone counted, the threshold says nothing about minor ones.
+        if result["score"] < self._threshold:
+            is_major = self._settings.major_only or major >= 0.5
+            result["level"], result["category"] = "major" if is_major else "minor", category
+        elif self._settings.major_only and score < 0.5:
+            result["level"], result["category"] = "minor", category
+        else:
+            result["level"], result["category"] = "harmless", HARMLESS[if_harmless.argmax()]
+        return result
+
+
+def _settled(span: Span, evidence: Evidence) -> str | None:
+    """The category of a span that is harmless without asking the network."""
+    return "format" if span.cosmetic else evidence.settled
+
+
+def _score(chance: float, floor: float) -> float:
+    """One minus the chance of an error; below one half, heading for that kind of error's floor."""
+    return 1 - chance if chance <= 0.5 else 0.5 - (2 * chance - 1) * (0.5 - floor)

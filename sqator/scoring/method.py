@@ -1,0 +1,71 @@
+"""What each scoring method provides, so that one runtime scores and one loop trains them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqator.records import ScoredSpan, Span
+from sqator.scoring.windows import Window
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(repr=False)
+class Inputs:
+    """A pair as the network sees it. The network gives one row of logits for each unit."""
+
+    windows: list[Window]
+    features: Floats  # one row for each unit, possibly of no columns
+
+
+@dataclass(repr=False)
+class Prepared:
+    inputs: Inputs
+    units: list[Span]
+
+
+class Verdict(NamedTuple):
+    qa_score: float
+    spans: list[ScoredSpan]
+
+
+P = TypeVar("P", bound=Prepared)
+
+
+class Method(Protocol[P]):
+    def prepare(self, junior: str, senior: str) -> P: ...
+
+    def judge(self, prepared: P, logits: Floats) -> Verdict: ...
+
+
+def sigmoid(logits: Floats) -> NDArray[np.float64]:
+    return 0.5 + 0.5 * np.tanh(logits.astype(np.float64) / 2)  # cannot overflow
+
+
+def scored(span: Span, score: float) -> ScoredSpan:
+    """A span of a result, as yet without an explanation."""
+    return {
+        "kind": span.kind,
+        "junior_text": span.junior_text,
+        "senior_text": span.senior_text,
+        "junior_range": list(span.junior_range),
+        "senior_range": list(span.senior_range),
+        "score": round(score, 6),
+        "section": None,
+        "level": None,
+        "category": None,
+        "reason": None,
+    }
+
+
+def number_slots(inputs: Sequence[Inputs], slots: int) -> list[tuple[Window, int]]:
+    """Each window of a batch, with the number in that batch of its pair's first slot."""
+    numbered = []
+    first = 0
+    for item in inputs:
+        numbered += [(window, first) for window in item.windows]
+        first += slots * len(item.features)
+    return numbered

@@ -1,0 +1,78 @@
+"""Run a model folder's network on ONNX Runtime."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from sqator.scoring.folder import ENCODER_GRAPH, HEAD_GRAPH, WEIGHTS
+from sqator.scoring.method import Floats, Inputs, number_slots
+from sqator.scoring.windows import Window, lay_out
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
+import onnxruntime as ort
+
+_WIDTH_STEP = 4
+_BATCH_TOKENS = 1024
+
+
+class _Graph:
+    """A graph without weights of its own, filled from the folder's one weights file."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        prefix = name.removesuffix("onnx")
+        with safe_open(folder / WEIGHTS, "numpy") as file:
+            names = [key for key in file.keys() if key.startswith(prefix)]  # noqa: SIM118
+            weights = [file.get_tensor(key).astype(np.float32) for key in names]
+        values = [ort.OrtValue.ortvalue_from_numpy(array) for array in weights]
+        options = ort.SessionOptions()
+        options.add_external_initializers(names, values)
+        # Callers run several batches at once instead, which leaves no core waiting.
+        options.intra_op_num_threads = 1
+        self.session = ort.InferenceSession(
+            (folder / name).read_bytes(), options, providers=["CPUExecutionProvider"]
+        )
+
+    def __call__(self, **inputs: np.ndarray) -> Floats:
+        output: Floats = self.session.run(None, inputs)[0]
+        return output
+
+
+class Runtime:
+    def __init__(self, folder: Path) -> None:
+        self._encoder = _Graph(folder, ENCODER_GRAPH)
+        self._head = _Graph(folder, HEAD_GRAPH)
+        self._slots, self._width = self._head.session.get_inputs()[0].shape[1:]
+
+    def logits(self, inputs: Sequence[Inputs]) -> list[Floats]:
+        """For each pair, one row of logits for each of its units."""
+        features = np.concatenate([item.features for item in inputs])
+        if not len(features):
+            return [np.zeros((0, 1), np.float32)] * len(inputs)
+        pooled = self._pool(number_slots(inputs, self._slots), len(features))
+        branches = self._head(pooled=pooled, features=features)
+        ends = np.cumsum([len(item.features) for item in inputs])
+        return np.split(branches.mean(axis=1), ends[:-1])
+
+    def _pool(self, windows: list[tuple[Window, int]], units: int) -> Floats:
+        """The mean state of each slot's tokens (equation 2)."""
+        # A window's padding depends on its own length only, and windows are taken shortest
+        # first, so that even the rounding errors are the same in any batch.
+        by_width = defaultdict(list)
+        for window, first in windows:
+            by_width[-(-len(window.ids) // _WIDTH_STEP) * _WIDTH_STEP].append((window, first))
+        sums = np.zeros((units * self._slots, self._width), np.float32)
+        counts = np.zeros((len(sums), 1), np.float32)
+        for width, group in sorted(by_width.items()):
+            size = max(1, _BATCH_TOKENS // width)
+            for at in range(0, len(group), size):
+                batch = group[at : at + size]
+                states = self._encoder(tokens=lay_out([[window] for window, _ in batch], width))
+                for (window, first), row in zip(batch, states, strict=True):
+                    for slot, start, end in window.pools:
+                        sums[first + slot] += row[start:end].sum(axis=0)
+                        counts[first + slot] += end - start
+        return (sums / np.maximum(counts, 1)).reshape(units, self._slots, self._width)
