@@ -1,0 +1,47 @@
+"""Set a model's threshold from a site's labels."""
+
+import math
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqator.errors import InputError
+from sqator.evaluation.evaluate import read_for
+from sqator.files import replacing
+from sqator.scoring.card import write_card
+from sqator.scoring.folder import check_destination, seal
+from sqator.scoring.scorer import Scorer
+
+
+def calibrate(scorer: Scorer, path: Path, recall: float, out: Path) -> None:
+    """Copy the scorer's model to `out`, with the threshold that finds this share of the errors."""
+    if not 0 < recall <= 1:
+        raise InputError("--recall is a share above 0 and at most 1, such as 0.95.")
+    check_destination(out)
+    pairs = read_for(scorer, path).pairs
+    scores = [result["qa_score"] or 0.0 for result in scorer.stream(pairs)]
+    bad = [score for score, pair in zip(scores, pairs, strict=True) if not pair.qualified]
+    if not 0 < len(bad) < len(pairs):
+        raise InputError(f"{path} has only one class. Give qualified and unqualified drafts.")
+    threshold = threshold_for_recall(bad, scores, recall)
+    note = {"wanted_recall": recall, "pairs": len(pairs), "unqualified": len(bad)}
+    manifest = scorer.manifest
+    with replacing(out) as folder:
+        folder.mkdir()
+        for name in manifest.files:
+            shutil.copyfile(scorer.folder / name, folder / name)
+        provenance = manifest.provenance | {"calibration": note}
+        provenance.pop("validation", None)  # measured at the old threshold
+        write_card(folder, seal(folder, manifest.settings, threshold, provenance))
+
+
+def threshold_for_recall(bad: Sequence[float], scores: Sequence[float], recall: float) -> float:
+    """Midway between the last unqualified draft that must be flagged and the next score up."""
+    last = sorted(bad)[math.ceil(round(recall * len(bad), 9)) - 1]
+    if last >= 1:
+        reachable = sum(score < 1 for score in bad) / len(bad)
+        raise InputError(
+            "Some drafts labelled unqualified have no edit that could be flagged. "
+            f"Check their labels, or ask for a recall of at most {math.floor(reachable * 100) / 100}."
+        )
+    return (last + min((score for score in scores if score > last), default=1.0)) / 2
