@@ -1,0 +1,38 @@
+"""A BERT or T5 encoder that reads windows of marked tokens."""
+
+import torch
+from torch import Tensor, nn
+from transformers import BertModel, MT5EncoderModel, PreTrainedModel, T5EncoderModel
+
+ARCHITECTURES: dict[str, type[PreTrainedModel]] = {
+    "bert": BertModel,
+    "t5": T5EncoderModel,
+    "mt5": MT5EncoderModel,
+}
+
+
+class Encoder(nn.Module):
+    def __init__(self, transformer: PreTrainedModel, marks: int) -> None:
+        super().__init__()
+        if isinstance(transformer, BertModel):
+            transformer.pooler = None
+        self.transformer = transformer
+        self.width: int = transformer.config.hidden_size
+        self.marks = nn.Embedding(marks, self.width, padding_idx=0) if marks else None
+        if self.marks is not None:
+            # As large as a word's embedding from the start, or the marks take long to matter.
+            scale = transformer.get_input_embeddings().weight.detach().std()
+            self.marks.weight.data *= 0.5 * scale
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        """Each token's state (equation 1). See `lay_out` for the input."""
+        ids, marks, positions, windows = tokens.unbind(-1)
+        embedded = self.transformer.get_input_embeddings()(ids)
+        if self.marks is not None:
+            embedded = embedded + self.marks(marks)
+        apart = windows[:, None, :, None] != windows[:, None, None, :]
+        arguments = {"inputs_embeds": embedded, "attention_mask": apart.to(embedded.dtype) * -1e9}
+        if isinstance(self.transformer, BertModel):  # T5's positions are relative
+            arguments |= {"position_ids": positions, "token_type_ids": torch.zeros_like(ids)}
+        states: Tensor = self.transformer(**arguments).last_hidden_state
+        return states

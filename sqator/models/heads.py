@@ -1,0 +1,58 @@
+"""From pooled spans and fact features to logits, shaped (units, branches, outputs).
+
+Each branch is trained on its own, and scoring takes their mean.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from sqator.records import CATEGORIES
+from sqator.scoring.hybrid import FIRST_CATEGORY
+
+
+class Head(nn.Module):
+    slots: int  # pooled vectors for each unit
+
+
+class PublishedHead(Head):
+    """The paper's binary classifier (equation 3)."""
+
+    slots = 1
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.classifier = nn.Linear(width, 1)
+
+    def forward(self, pooled: Tensor, features: Tensor) -> Tensor:
+        logits: Tensor = self.classifier(pooled)
+        return logits
+
+
+class HybridHead(Head):
+    """One branch sees the text and the facts, and one the facts alone.
+
+    The encoder soon knows its training text by heart. Trained as one, it would leave the facts
+    nothing to learn from, although they carry over better to another hospital's reports.
+    """
+
+    slots = 2  # the deleted text and the added text
+
+    def __init__(self, width: int, features: int, dropout: float) -> None:
+        super().__init__()
+        self.text = _perceptron(3 * width + features, dropout)
+        self.facts = _perceptron(features, dropout) if features else None
+
+    def forward(self, pooled: Tensor, features: Tensor) -> Tensor:
+        deleted, added = pooled.unbind(1)
+        branches = [self.text(torch.cat([deleted, added, (added - deleted).abs(), features], 1))]
+        if self.facts is not None:
+            branches.append(self.facts(features))
+        return torch.stack(branches, 1)
+
+
+def _perceptron(inputs: int, dropout: float, hidden: int = 256) -> nn.Sequential:
+    return nn.Sequential(
+        *(nn.Linear(inputs, hidden), nn.GELU(), nn.Dropout(dropout)),
+        *(nn.Linear(hidden, hidden), nn.GELU(), nn.Dropout(dropout)),
+        nn.Linear(hidden, FIRST_CATEGORY + len(CATEGORIES)),
+    )

@@ -1,0 +1,58 @@
+"""Start Ray on loopback only, with its token on, and keep it from calling out.
+
+Ray reads some of these settings on import, so import this module first.
+"""
+
+import logging
+import os
+import secrets
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+os.environ.update(RAY_USAGE_STATS_ENABLED="0", HF_HUB_DISABLE_TELEMETRY="1")
+
+# Ray sets this for a submitted job, which must use its cluster's settings.
+_IN_JOB = "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ
+if not _IN_JOB:
+    # Otherwise Ray finds its address through a public one and listens there.
+    os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_AUTH_MODE="token")
+
+_QUIET: dict[str, Any] = {"logging_level": logging.WARNING, "log_to_driver": False}
+
+
+def make_home(folder: Path) -> dict[str, str]:
+    """Make a home for Ray's head, which asks cloud-metadata addresses unless this file is there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
+    cache = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))
+    return {"HOME": str(folder), "XDG_CACHE_HOME": cache}
+
+
+@contextmanager
+def ray_session() -> Iterator[None]:
+    """Join the cluster of a submitted job, or else start a Ray that ends with the block."""
+    import ray
+
+    if ray.is_initialized():
+        yield
+        return
+    with tempfile.TemporaryDirectory(prefix="sq", ignore_cleanup_errors=True) as scratch:
+        try:
+            if _IN_JOB:
+                ray.init(**_QUIET)
+            else:
+                os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+                with patch.dict(os.environ, make_home(Path(scratch))):
+                    ray.init("local", include_dashboard=False, _temp_dir=scratch, **_QUIET)
+            yield
+        finally:
+            ray.shutdown()
+
+
+if __name__ == "__main__":  # cluster/start runs `ray start` through this
+    os.execvpe(sys.argv[2], sys.argv[2:], os.environ | make_home(Path(sys.argv[1])))

@@ -1,0 +1,94 @@
+"""Training settings, from a YAML file and command-line options."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError
+
+from sqator.errors import InputError
+from sqator.scoring.folder import Aggregator, MethodName, Strict
+
+PACKAGED = Path(__file__).parent.parent / "configs"
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class TrainConfig(Strict):
+    """docs/training.md describes each key."""
+
+    method: MethodName = "hybrid"
+    out: Path | None = None
+    seed: int = Field(0, ge=0)
+
+    data: Path | None = None
+    material_pairs: PositiveInt = 6000
+    span_labelled_reports: int | None = Field(None, ge=0)
+    validation_share: Share = 0.1
+    terms: Path | None = None
+
+    encoder: str | None = None
+    layers: PositiveInt | None = None
+    vocabulary: PositiveInt | None = None
+    max_tokens: int = Field(512, ge=16)
+    facts: bool = True
+    dropout: Share = 0.1
+    freeze_embeddings: bool = True
+
+    epochs: PositiveInt = 3
+    patience: PositiveInt | None = 3
+    batch_size: PositiveInt = 32
+    accumulation: PositiveInt = 1
+    encoder_learning_rate: NonNegativeFloat = 3e-5
+    head_learning_rate: PositiveFloat = 3e-4
+    schedule: Literal["linear", "constant"] = "linear"
+    weight_decay: NonNegativeFloat = 0.01
+    gradient_clipping: NonNegativeFloat = 1.0
+
+    gamma: NonNegativeFloat = 0.1
+    lambda_: NonNegativeFloat = Field(1.0, alias="lambda")
+    aggregator: Aggregator | None = None
+    threshold: Share | Literal["otsu"] | None = None
+
+    workers: PositiveInt | None = None
+    zero_stage: Literal[2, 3] = 2
+    precision: Literal["auto", "float32"] = "auto"
+    saved_precision: Literal["float16", "float32"] = "float16"
+    storage: str | None = None
+    max_failures: int = Field(2, ge=0)
+
+    def for_provenance(self) -> dict[str, Any]:
+        """The settings without paths, which can name a person or a machine."""
+        paths = {"out", "data", "terms", "storage", "encoder"}
+        return self.model_dump(mode="json", by_alias=True, exclude=paths)
+
+
+def load_config(name: str | None = None, **options: Any) -> TrainConfig:
+    """Read a file, or a packaged configuration by name. Options that are not None override it."""
+    content = _read(name) if name else {}
+    try:
+        return TrainConfig.model_validate(
+            content | {key: value for key, value in options.items() if value is not None}
+        )
+    except ValidationError as error:
+        problem = error.errors()[0]
+        unknown = problem["type"] == "extra_forbidden"
+        raise InputError(
+            f"Setting {problem['loc'][0]}: {'no such setting' if unknown else problem['msg']}. "
+            "docs/training.md lists the settings."
+        ) from None
+
+
+def _read(name: str) -> dict[str, Any]:
+    packaged = {path.stem: path for path in sorted(PACKAGED.glob("*.yaml"))}
+    path = Path(name) if Path(name).is_file() else packaged.get(name)
+    if path is None:
+        raise InputError(f"No configuration {name}. Give a YAML file, or {', '.join(packaged)}.")
+    try:
+        content = yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}" if mark else ""
+        raise InputError(f"{name} is not valid YAML{where}. Correct it.") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{name} must hold `key: value` lines, as in docs/training.md.")
+    return content

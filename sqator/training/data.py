@@ -1,0 +1,59 @@
+"""Choose the labelled pairs for a run, and set some aside for validation."""
+
+import zlib
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from sqator.errors import InputError
+from sqator.material.pairs import make_pairs
+from sqator.readers.pairs import read_labelled
+from sqator.records import Pair
+from sqator.training.config import TrainConfig
+
+
+class Split(NamedTuple):
+    training: list[Pair]
+    validation: list[Pair]
+
+
+def load_split(config: TrainConfig) -> Split:
+    if config.data is None:
+        pairs = make_pairs(config.material_pairs, config.seed)
+    else:
+        pairs = read_labelled(config.data).report()
+    _check_classes(pairs, "The data")
+    training, validation = split(pairs, config.validation_share)
+    _check_classes(training, "What is left after the validation split")
+    if config.span_labelled_reports is not None:
+        training = hide_span_labels(training, config.span_labelled_reports, config.seed)
+    return Split(training, validation)
+
+
+def split(pairs: list[Pair], share: float) -> Split:
+    """Split by source report, or else by the final text, alike in every run.
+
+    So a run that starts from the packaged weights validates on material that they never saw.
+    """
+    parts = Split([], [])
+    for pair in pairs:
+        place = zlib.crc32((pair.source or pair.senior).encode()) / 2**32
+        (parts.validation if place < share else parts.training).append(pair)
+    return parts
+
+
+def hide_span_labels(pairs: list[Pair], keep: int, seed: int) -> list[Pair]:
+    labelled = [i for i, pair in enumerate(pairs) if pair.edits]
+    kept = set(Random(seed).sample(labelled, min(keep, len(labelled))))
+    return [pair if i in kept else replace(pair, edits=None) for i, pair in enumerate(pairs)]
+
+
+def _check_classes(pairs: list[Pair], what: str) -> None:
+    classes = {pair.qualified for pair in pairs if pair.junior != pair.senior}
+    if not classes:
+        raise InputError(f"{what} has no pair whose two reports differ. Give more labelled pairs.")
+    if len(classes) == 1:
+        raise InputError(
+            f"{what} has only one class: every revised draft is "
+            f"{'qualified' if True in classes else 'unqualified'}. Training needs both."
+        )
