@@ -1,0 +1,3 @@
+from sqator.cli.main import main
+
+raise SystemExit(main())

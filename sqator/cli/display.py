@@ -1,0 +1,45 @@
+"""Results in the terminal. Report text is only ever printed as text."""
+
+import re
+
+from rich.console import Console
+from rich.text import Text
+
+from sqator.records import Result, ScoredSpan
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_COLOURS = {"major": "red", "minor": "yellow", "harmless": "green"}
+
+
+def console(stderr: bool = False) -> Console:
+    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    if hasattr(made.file, "reconfigure"):  # an English Windows console cannot encode Chinese
+        made.file.reconfigure(errors="backslashreplace")
+    return made
+
+
+def plain(text: object, style: str = "") -> Text:
+    """Without control characters, which could redraw the terminal."""
+    return Text(_CONTROL.sub("", str(text)), style)
+
+
+def verdict(result: Result) -> Text:
+    word, colour = ("qualified", "green") if result["qualified"] else ("unqualified", "red")
+    close = ", a close call: needs review" if result["needs_review"] else ""
+    return Text.assemble((word, f"bold {colour}"), f" (score {result['qa_score']:.2f}{close})")
+
+
+def edit(span: ScoredSpan) -> Text:
+    """Bracketed as in `git diff --word-diff`, so that it reads without colour too."""
+    old, new = span["junior_text"], span["senior_text"]
+    return plain(old and f"[-{old}-]", "red") + plain(new and f"{{+{new}+}}", "green")
+
+
+def span_line(span: ScoredSpan) -> Text:
+    level = span["level"] or ""
+    line = Text.assemble(f"  {span['score']:.2f} ", (f"{level:9}", _COLOURS.get(level, "")))
+    if span["reason"]:
+        line += plain(span["reason"] + "  ")
+    line += edit(span)
+    line.plain = line.plain.replace("\n", " ")
+    return line

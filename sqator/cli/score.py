@@ -1,0 +1,71 @@
+"""sqator score"""
+
+import heapq
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+import sqator
+from sqator.cli import display
+from sqator.readers.pairs import read_pairs
+from sqator.records import Result
+from sqator.results import write_results
+
+_LISTED = 10
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.counts: Counter[bool | None] = Counter()
+        self.close_calls = 0
+        self.skipped: list[Result] = []
+
+    def watch(self, results: Iterable[Result]) -> Iterator[Result]:
+        console = display.console(stderr=True)
+        columns = SpinnerColumn(), TextColumn("{task.completed:,} pairs"), TimeElapsedColumn()
+        quiet = not console.is_terminal
+        with Progress(*columns, console=console, transient=True, disable=quiet) as progress:
+            for result in progress.track(results):
+                self.counts[result["qualified"]] += 1
+                self.close_calls += bool(result["needs_review"])
+                if result["status"] == "skipped" and len(self.skipped) < _LISTED:
+                    self.skipped.append(result)
+                yield result
+
+    def show(self, console: Console) -> None:
+        counts = self.counts
+        for result in self.skipped:
+            console.print(display.plain(f"skipped {result['id']}: {result['reason']}", "yellow"))
+        console.print(
+            f"{counts.total():,} pairs: {counts[True]:,} qualified, {counts[False]:,} unqualified, "
+            f"{counts[None]:,} skipped. Close calls that need review: {self.close_calls:,}."
+        )
+
+
+def run(args: Namespace) -> None:
+    for path in args.files:
+        path.open().close()  # a wrong last path should not cost the work on the others
+        if args.out and args.out.exists() and args.out.samefile(path):
+            raise sqator.InputError(f"--out would overwrite the input {path}. Give another name.")
+    scorer = sqator.load(args.model, major_only=args.major_only)
+    tally = _Tally()
+    results = tally.watch(scorer.stream(chain.from_iterable(map(read_pairs, args.files))))
+    console = display.console()
+    if args.out:
+        write_results(results, args.out)
+    else:
+        flagged = (result for result in results if result["qualified"] is False)
+        for result in heapq.nsmallest(_LISTED, flagged, key=lambda r: r["qa_score"] or 0):
+            console.print(display.plain(f"{result['id']}: ", "bold") + display.verdict(result))
+            for span in result["spans"]:
+                if span["score"] < scorer.threshold:
+                    console.print(display.span_line(span))
+        if tally.counts[False] > _LISTED:
+            console.print(f"These are the worst {_LISTED}; --out FILE saves every result.")
+    tally.show(console)
+    if tally.counts[None] == tally.counts.total():
+        raise sqator.InputError("No pair could be scored. Each needs a draft and a final report.")
