@@ -1,6 +1,7 @@
 """Compare the attributes of a finding that both reports state."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from math import log
 
 from sqator.facts.matching import agrees, certainty, competes, holds
@@ -20,9 +21,10 @@ def compare_attributes(
     """
     yield from _sides(own, best, partners)
     yield from _hedges(own, best, company, kin)
+    yield from _sizes(own, best, partners, company)
     free = [w for w in best.fact.words if not holds(own.fact, w)]
     for word in own.fact.words:
-        if word.kind in ("side", "certainty") or holds(best.fact, word):
+        if word.kind in ("side", "certainty", "size") or holds(best.fact, word):
             continue
         rivals = [w for w in free if competes(word, w)]
         if word.kind in ("anatomy", "position"):
@@ -34,38 +36,58 @@ def compare_attributes(
             continue
         if _found([word], company):
             if rivals and best.changed:
-                kind = _conflict(word, rivals[0]) if word.kind in _TIED else "swapped"
+                kind = conflict(word, rivals[0]) if word.kind in _TIED else "swapped"
                 yield Note(kind, own, [word], best, rivals, 0.6)
         elif rivals := [w for w in rivals if word.kind in _TIED or not _found([w], kin)]:
-            yield from _conflicts(own, word, best, rivals)
+            rival = min(rivals, key=lambda w: (not _siblings(word, w), w.negated == word.negated))
+            # A rival that was not edited may be a second attribute rather than a replaced one.
+            yield Note(conflict(word, rival), own, [word], best, [rival], 0.5 + 0.5 * best.changed)
         elif not (word.negated and word.kind != "quality") and word.group != "generic":
             yield _extra(own, word, best)
-    yield from _both_ways(own, best, free, company, kin)
+    if best.changed:
+        yield from _both_described(own, best, free, company, kin)
+        yield from _both_placed(own, best, partners + company, kin)
 
 
-_TIED = ("size", "degree", "change", "count")
+_TIED = ("degree", "change", "count")
 
 
 def _found(words: list[Word], among: list[Stated]) -> bool:
     return any(holds(stated.fact, word) for stated in among for word in words)
 
 
-def _conflicts(own: Stated, word: Word, best: Stated, rivals: list[Word]) -> Iterator[Note]:
-    rivals.sort(key=lambda rival: (abs(rival.value - word.value), not _siblings(word, rival)))
-    # A rival that was not edited may be a second attribute rather than a replaced one.
-    yield Note(_conflict(word, rivals[0]), own, [word], best, rivals[:1], 1 if best.changed else 0.5)
-    if word.kind == "size":
-        ratio = abs(log((word.value + 0.1) / (rivals[0].value + 0.1)))
-        yield Note("size_ratio", own, [word], best, rivals[:1], min(2, 2 * ratio))
+def _sizes(
+    own: Stated, best: Stated, partners: list[Stated], company: list[Stated]
+) -> Iterator[Note]:
+    """Dimensions are paired off in order of size, since they may be given in any order."""
+    sizes = sorted(own.fact.of_kind("size"), key=lambda word: word.value)
+    for group in dict.fromkeys(word.group for word in sizes):
+        ours = [word for word in sizes if word.group == group]
+        theirs = [word for word in best.fact.of_kind("size") if word.group == group]
+        if len(ours) == len(theirs) and best.changed:
+            pairs = list(zip(ours, sorted(theirs, key=lambda word: word.value), strict=True))
+        else:
+            ours = [word for word in ours if not _found([word], partners + company)]
+            free = [word for word in theirs if not holds(own.fact, word)]
+            pairs = [(w, min(free, key=lambda v: abs(v.value - w.value))) for w in ours if free]
+            if ours and not free:
+                yield Note("extra_size", own, ours, best)
+        for word, rival in pairs:
+            if not agrees(word, rival):
+                ratio = abs(log((word.value + 0.1) / (rival.value + 0.1)))
+                yield Note("size", own, [word], best, [rival], 0.5 + 0.5 * best.changed)
+                yield Note("size_ratio", own, [word], best, [rival], min(2, 2 * ratio))
 
 
-def _conflict(word: Word, rival: Word) -> str:
+def conflict(word: Word, rival: Word) -> str:
     if word.negated != rival.negated and word.kind == "finding":
         return "denied"
     if word.kind == "anatomy":
         return site_kind(word, rival)
     if word.kind in ("quality", "normal"):
-        return "opposite"
+        return "shape" if word.group == "shape" and not rival.negated else "opposite"
+    if word.kind == "finding":
+        return "finding" if "descriptive" in word.concept.tags | rival.concept.tags else "diagnosis"
     return "grade" if word.group == "grade" else word.kind
 
 
@@ -119,12 +141,13 @@ def _sides(own: Stated, best: Stated, partners: list[Stated]) -> Iterator[Note]:
 def _crossed(own: Stated, partners: list[Stated]) -> list[Word]:
     """The side words of sites that the other report has only on another side."""
     theirs = [w for partner in partners for w in partner.fact.place.words if w.kind != "side"]
-    for word in own.fact.place.words:
+    for before, word in pairwise(own.fact.words):
         if word.kind != "side" and word.sides:
             covered = 0
             for other in theirs:
                 covered |= (other.sides or 3) if related(word, other) else 0
-            if covered and word.sides & ~covered:
+            # A site at the end of a list may belong to all its sides, not just the last.
+            if covered and word.sides & ~covered and (before.kind == "side" or word.group):
                 return [w for w in own.fact.of_kind("side") if w.sides & word.sides]
     return []
 
@@ -142,15 +165,29 @@ def _hedges(own: Stated, best: Stated, company: list[Stated], kin: list[Stated])
     yield Note("hedge_gap" if rivals else "hedge_added", own, stated, best, rivals, gap / 1.5)
 
 
-def _both_ways(
+def _both_described(
     own: Stated, best: Stated, free: list[Word], company: list[Stated], kin: list[Stated]
 ) -> Iterator[Note]:
     """Each version describes the finding in a way that the other lacks: more than detail."""
     kinds = ("quality", "finding", "unknown", "normal")
     lost = [w for w in own.fact.words if w.kind in kinds and w.group != "generic"]
     lost = [w for w in lost if not holds(best.fact, w) and not _found([w], company)]
-    if lost and best.changed:
+    if lost:
         rivals = [w for w in free if w.kind in kinds and w.group != "generic"]
         if rivals := [w for w in rivals if not _found([w], kin)]:
             known = all(any(w.kind != "unknown" for w in words) for words in (lost, rivals))
-            yield Note("both_described" if known else "both_unknown", own, lost, best, rivals)
+            yield Note("both_described" if known else "both_unknown", own, lost, best, rivals, 0.4)
+
+
+def _both_placed(
+    own: Stated, best: Stated, others: list[Stated], kin: list[Stated]
+) -> Iterator[Note]:
+    """Each version places the finding more exactly than the other does, but differently."""
+    if (lost := _finer(own, [best, *others])) and (rivals := _finer(best, [own, *kin])):
+        yield Note("both_placed", own, lost, best, rivals, 0.4)
+
+
+def _finer(stated: Stated, others: list[Stated]) -> list[Word]:
+    known = {n for s in others for w in s.fact.place.words for n in (w.name, *w.concept.lineage)}
+    words = [w for w in stated.fact.words if w.kind in ("anatomy", "position")]
+    return [w for w in words if w.name not in known and "tissue" not in w.concept.tags]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from sqator.facts.compare import Comparison
-from sqator.facts.matching import agrees
+from sqator.facts.matching import agrees, competes
 from sqator.facts.reports import Stated
 from sqator.facts.words import Word
 
@@ -38,7 +38,8 @@ def fill_bag(comparison: Comparison, index: int) -> Bag:
         return bag
     other = comparison.other
     near = comparison.project(bag.touched[0].start, bag.touched[-1].end)
-    facing = [word for stated in other.around(*near) for word in stated.fact.words]
+    moved = [s for stated in bag.touched if stated.changed for s in comparison.restatements(stated)]
+    facing = [word for s in dict.fromkeys(other.around(*near) + moved) for word in s.fact.words]
     plain = {(word.name, word.negated) for word in facing}
     for stated, word in bag.words:
         if (word.name, word.negated) in plain or any(agrees(word, w) for w in facing):
@@ -49,6 +50,14 @@ def fill_bag(comparison: Comparison, index: int) -> Bag:
             if not any(agrees(word, w) for s in mentions for w in s.fact.words):
                 bag.gone.append((stated, word))
     return bag
+
+
+def exchanged(bags: tuple[Bag, Bag]) -> bool:
+    """Whether the span itself puts a word in the place of one that excludes it."""
+    old, new = ([word for _, word in bag.words[:12]] for bag in bags)
+    lost = [a for a in old if not any(agrees(a, b) for b in new)]
+    gained = [b for b in new if not any(agrees(a, b) for a in old)]
+    return len(lost) + len(gained) < 5 and any(competes(a, b) for a in lost for b in gained)
 
 
 def by_slot(found: list[tuple[Stated, Word]]) -> dict[str, float]:

@@ -9,7 +9,9 @@ from sqator.facts.words import Word
 
 _PREDICATES = HEADS | {"normal", "negation", "advice", "boilerplate"}
 _AMOUNTS = frozenset(("size", "count", "degree", "change"))
-_STRUCTURAL = frozenset(("negation", "aspect", "comparison", "marker", "advice", "boilerplate"))
+_STRUCTURAL = frozenset(
+    ("negation", "aspect", "setting", "comparison", "marker", "advice", "boilerplate")
+)
 _LISTS = ("and", "or", "comma")
 
 
@@ -31,13 +33,15 @@ class Fact:
     def __post_init__(self) -> None:
         words = self.words + self.place.words if self.inherited else self.words
         self.names = frozenset(w.name for w in words)
-        self.signature = frozenset((w.name + w.group, w.negated, w.sides) for w in words)
+        self.signature = frozenset((w.name + w.setting, w.negated, w.sides) for w in words)
 
     def of_kind(self, kind: str) -> list[Word]:
         return [word for word in self.words if word.kind == kind]
 
 
 def read_facts(lexicon: Lexicon, sentence: str) -> list[Fact]:
+    if len(sentence) < 40 and sentence.endswith((":", "：")):  # "Lymph nodes and masses:"
+        return []
     phrases = read_phrases(lexicon, sentence)
     _read_comparisons(lexicon, phrases)
     advising = any("advice" in phrase.kinds for phrase in phrases)
@@ -55,9 +59,10 @@ def read_facts(lexicon: Lexicon, sentence: str) -> list[Fact]:
 def _read_comparisons(lexicon: Lexicon, phrases: list[Phrase]) -> None:
     """Beside a comparison, "enlarged" means "worse"."""
     comparing = False
+    told = any("change" in phrase.kinds for phrase in phrases)
     for phrase in phrases:
-        if "comparison" in phrase.kinds or comparing:
-            comparing = phrase.kinds.isdisjoint(HEADS | {"change"}) or comparing
+        if "comparison" in phrase.kinds or (comparing and not told):
+            comparing = comparing or phrase.kinds.isdisjoint(("finding", "quality", "change"))
             for word in phrase.words:
                 for trend in word.concept.tags & {"worse", "better"}:
                     if word.negated:
@@ -114,6 +119,8 @@ def _follows_on(group: list[Phrase], phrases: list[Phrase]) -> bool:
         return False
     if findings and (phrases[0].joint != "clause" or phrases[-1].verb >= 0):
         return False
+    if any(w.kind == "anatomy" and "notable" in w.concept.tags for w in words):
+        return False
     sites = any(w.kind == "anatomy" and "part" not in w.concept.tags for w in words)
     return not (sites or "side" in kinds)
 
@@ -122,7 +129,7 @@ def _lender(groups: list[list[Phrase]], places: list[Place], i: int) -> Place | 
     """The place that a fact with no organ of its own shares with its neighbour."""
     if places[i].organs:
         return None
-    if i and places[i - 1].words and not any("marker" in p.kinds for p in groups[i][:0]):
+    if i and places[i - 1].words:
         return places[i - 1]
     if not places[i].words and i + 1 < len(groups):
         following = groups[i + 1]
@@ -170,17 +177,21 @@ def is_abnormal(word: Word) -> bool:
 
 def _role(words: list[Word], cues: list[Word]) -> tuple[str, list[Word]]:
     abnormal = [w for w in words if is_abnormal(w)]
+    calm = any(w.negated or w.kind == "normal" or "healthy" in w.concept.tags for w in words)
     named = [w for w in abnormal if w.kind == "finding" and w.group != "generic"]
     described = [w for w in abnormal if w.kind in ("quality", "normal")]
+    if any(w.kind == "normal" and not w.negated for w in words):  # "normal lucency"
+        described = [w for w in described if "aspect" not in w.concept.tags]
     if named or described:
         return "abnormal", named or described
     if any(w.kind == "boilerplate" and w.name != "date" for w in cues):
         return "boilerplate", []
-    calm = any(w.negated or w.kind == "normal" or "healthy" in w.concept.tags for w in words)
     vague = [w for w in abnormal if w.kind == "finding"]
-    measured = any(w.kind in ("size", "count") for w in words)
-    if vague and (measured or not calm or any(w.kind == "certainty" for w in words)):
+    vague = vague or [w for w in words if "notable" in w.concept.tags]
+    denied = any(w.kind == "negation" for w in cues)
+    told = any(w.kind in ("size", "count", "certainty", "change") and not w.negated for w in words)
+    if vague and (not (calm or denied) or (told and not denied)):
         return "abnormal", vague
-    if calm or any(w.kind == "negation" for w in cues):
+    if calm or denied:
         return "normal", []
     return ("abnormal", abnormal) if abnormal else ("fragment", [])

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 
-from sqator.facts.attributes import compare_attributes, site_kind
-from sqator.facts.clauses import Fact, is_abnormal
-from sqator.facts.matching import competes, holds, likeness, reports, resembles
+from sqator.facts.attributes import compare_attributes, conflict, site_kind
+from sqator.facts.clauses import Fact
+from sqator.facts.matching import competes, denied_words, denies, holds, likeness, reports, resembles
 from sqator.facts.notes import Note
 from sqator.facts.places import parting, related
 from sqator.facts.reports import Report, Stated
@@ -23,6 +24,7 @@ class Comparison:
         self.ranges, self.opposite = ranges, opposite
         self._starts = [start for start, _ in ranges]
         self._ends = [end for _, end in ranges]
+        self.moved: dict[Stated, list[Stated]] = {}
         for start, end in ranges:
             for stated in own.around(start, end):
                 signature = stated.fact.signature
@@ -43,24 +45,44 @@ class Comparison:
             end = self.opposite[after - 1][1] + max(0, end - self._ends[after - 1])
         return start, end
 
-    def notes(self) -> Iterator[Note]:
+    def restatements(self, stated: Stated) -> list[Stated]:
+        """The edited facts of the other report that say much the same, wherever they stand."""
+        if stated not in self.moved:
+            fact = stated.fact
+            topic = fact.heads or denied_words(fact) or fact.place.organs or fact.words
+            near = self.project(stated.start, stated.end)[0]
+            self.moved[stated] = [
+                s
+                for s in dict.fromkeys(self.other.mentioning(topic, near))
+                if s.changed and _restates(s.fact, fact) and not parting(s.fact.place, fact.place)
+            ]
+        return self.moved[stated]
+
+    def notes(self, back: "Comparison") -> Iterator[Note]:
         for stated in self.own.stated:
             if stated.changed and stated.fact.role != "boilerplate":
-                yield from _Check(self, stated).notes()
+                yield from _Check(self, back, stated).notes()
+
+
+def _restates(other: Fact, fact: Fact) -> bool:
+    if fact.role == "abnormal":
+        return reports(other, fact.heads) == 2
+    if denied := denied_words(fact):
+        return any(holds(other, word) for word in denied)
+    return other.role == fact.role
 
 
 class _Check:
     """The comparison of one fact."""
 
-    def __init__(self, comparison: Comparison, own: Stated) -> None:
-        self.own, self.fact, self.other = own, own.fact, comparison.other
-        self.start, self.end = comparison.project(own.start, own.end)
+    def __init__(self, way: Comparison, back: Comparison, own: Stated) -> None:
+        self.own, self.fact, self.other, self.back = own, own.fact, way.other, back
+        self.start, self.end = way.project(own.start, own.end)
         self.nearby = self.other.around(self.start, self.end)[:_CROWD]
         self.aligned = [
             s for s in self.nearby if s.changed and s.start < self.end and self.start < s.end
         ]
-        self.kin = [s for s in comparison.own.around(own.start, own.end)[:_CROWD] if s is not own]
-        self.report = comparison.own
+        self.kin = [s for s in way.own.around(own.start, own.end)[:_CROWD] if s is not own]
 
     def notes(self) -> Iterator[Note]:
         if self.fact.role == "abnormal":
@@ -88,14 +110,10 @@ class _Check:
 
     def _unclaimed(self, other: Stated) -> bool:
         """Whether no neighbour of this fact, or other edited fact, is the better counterpart."""
-        heads = other.fact.heads
-        edited = [s for s in self.report.mentioning(heads, self.own.start) if s.changed]
-        return not any(
-            s is not self.own
-            and reports(s.fact, heads) == 2
-            and not parting(s.fact.place, other.fact.place)
-            for s in self.kin + edited
-        )
+        if any(s is not self.own for s in self.back.restatements(other)):
+            return False
+        kin = [s.fact for s in self.kin if not parting(s.fact.place, other.fact.place)]
+        return not any(_restates(fact, other.fact) for fact in kin if other.fact.heads)
 
     def _finding(self) -> Iterator[Note]:
         own, heads = self.own, self.fact.heads
@@ -125,7 +143,9 @@ class _Check:
         company = [s for s in dict.fromkeys(around) if s is not best and self._together(s)]
         if best not in self.nearby:
             yield Note("moved_partner" if best.changed else "far_partner", self.own, [], best)
-        yield from compare_attributes(self.own, best, partners, company, self.kin)
+        kin = [s for s in self.kin if s.fact.inherited or not parting(s.fact.place, best.fact.place)]
+        kin += [s for s in self.back.restatements(best) if s is not self.own]
+        yield from compare_attributes(self.own, best, partners, company, kin)
 
     def _counterparts(self) -> list[Stated]:
         """Abnormal facts that stand in this one's place and that nothing else accounts for."""
@@ -138,8 +158,8 @@ class _Check:
             if not reports(other.fact, heads):
                 rivals = [w for w in other.fact.words if not holds(self.fact, w)]
                 if rivals := [w for w in rivals if any(competes(h, w) for h in heads)]:
-                    kind = "finding" if heads[0].kind == "finding" else "opposite"
-                    if rivals[0].negated and kind == "finding":
+                    kind = conflict(heads[0], rivals[0])
+                    if kind == "denied" or heads[0].kind == "anatomy":
                         return None
                     alike = rivals[0].name in heads[0].concept.resembles
                     return Note(kind, self.own, heads, other, rivals, 0.5 if alike else 1)
@@ -164,23 +184,26 @@ class _Check:
         there = [s for s in self._pool(fact.place.organs) if self._together(s)]
         there = [s for s in there if s in self.nearby or s.fact.place.organs]
         abnormal = [s for s in there if s.fact.role == "abnormal"]
+        vague = head.group == "generic" or head.kind == "anatomy"
         if head.group == "generic" and abnormal:
             yield Note("resembles", own, fact.heads, abnormal[0])
             yield from self._attributes(self._best(abnormal), abnormal)
             return
-        kind = "vague" if head.group == "generic" else head.kind.replace("normal", "quality")
+        kind = "vague" if vague else head.kind.replace("normal", "quality")
         told = [word for word in fact.words if not word.negated or word in fact.heads]
-        normal = next((s for s in self.aligned if s.fact.role == "normal"), None)
+        calm = [s for s in self.aligned if s.fact.role == "normal" and self._unclaimed(s)]
+        normal = self._best(calm) if calm else None
         if unlike := self._counterparts():
             yield Note("unlike", own, fact.heads, unlike[0], unlike[0].fact.heads)
         else:
             yield Note(f"absent_{kind}", own, told, normal, normal.fact.words if normal else [])
         hints = {
-            "incidental": head.group == "incidental",
+            "incidental": head.group == "incidental" or "context" in head.concept.tags,
+            "calm": any(w.kind == "normal" or "healthy" in w.concept.tags for w in told),
             "follow_on": fact.inherited,
             "place_abnormal": bool(abnormal),
             "resembles": any(resembles(fact, s.fact) for s in abnormal),
-            "place_normal": bool(normal),
+            "place_normal": any(s.fact.role == "normal" and s.changed for s in there),
             "elsewhere": elsewhere,
             "measured": any(w.kind in ("size", "degree", "count", "side") for w in told),
         }
@@ -189,42 +212,44 @@ class _Check:
     def _denials(self) -> Iterator[Note]:
         """A denial or a statement of normality matters only if the other report disagrees."""
         own, fact = self.own, self.fact
-        denied = [w for w in fact.words if w.negated and w.kind in ("finding", "quality", "unknown")]
-        denied = [w for w in denied if w.group != "generic" and not is_abnormal(w)]
-        pool = self._pool(denied)
-        if fact.role == "abnormal" and denied:
+        denied = denied_words(fact)
+        if fact.role == "abnormal":  # its denials may only have moved to the next clause
             denied = [w for w in denied if not any(holds(s.fact, w) for s in self.nearby)]
-        for other in pool:
-            if other.fact.role != "abnormal" or not self._together(other):
-                continue
-            rivals = [w for w in other.fact.words if any(_denies(d, w) for d in denied)]
-            words = [d for d in denied if any(_denies(d, w) for w in rivals)]
-            if rivals and rivals[0].kind != "unknown" and self._flatly(other, words):
-                yield Note("denied", own, words, other, rivals, 1 if other in self.aligned else 0.5)
-                return
-            if rivals:
-                yield Note("denies_loosely", own, words, other, rivals, 0.5 + 0.5 * other.changed)
-                return
-        if fact.role == "normal" and not any(s.fact.role == "normal" for s in self.aligned):
-            for other in self.aligned:
-                if other.fact.role == "abnormal" and self._together(other):
-                    yield Note("normal_replaces", own, fact.words, other, other.fact.heads)
-                    return
+        opposed = [s for s in self._pool(denied) if s.fact.role == "abnormal" and self._together(s)]
+        notes = [note for other in opposed if (note := self._denial(denied, other))]
+        if notes:
+            yield max(notes, key=lambda note: (note.kind == "denied", note.weight))
+        elif fact.role == "normal" and not any(s.fact.role == "normal" for s in self.aligned):
+            for other in self._counterparts()[:1]:
+                yield Note("normal_replaced", own, fact.words, other, other.fact.heads, 0.4)
+
+    def _denial(self, denied: list[Word], other: Stated) -> Note | None:
+        rivals = [w for w in other.fact.words if any(denies(d, w) for d in denied)]
+        words = [d for d in denied if any(denies(d, w) for w in rivals)]
+        if not rivals or (other.changed and not self._unclaimed(other)):
+            return None
+        central = any(w in other.fact.heads and w.kind != "unknown" for w in rivals)
+        if central and (other in self.aligned or self._flatly(other, words)):
+            weight = 1 if other.changed and self._flatly(other, words) else 0.6
+            return Note("denied", self.own, words, other, rivals, weight)
+        return Note("denies_loosely", self.own, words, other, rivals, 0.5 + 0.5 * other.changed)
 
     def _flatly(self, other: Stated, denied: list[Word]) -> bool:
         """Whether a denial is of the very finding, and not of "other" or "large" or "new" ones."""
         fact = self.fact
-        if not any(related(d, head) for d in denied for head in other.fact.heads):
+        qualifiers = [
+            w
+            for w in fact.words
+            if w.negated and w.kind in ("quality", "degree", "change", "finding")
+            if w.group != "generic" and not holds(other.fact, replace(w, negated=False))
+        ]
+        if qualifiers or any(cue.kind == "marker" for cue in fact.cues):
             return False
         if other in self.aligned:
-            return self._unclaimed(other)
-        qualified = any(cue.kind == "marker" for cue in fact.cues) or any(
-            w.negated and w.kind in ("quality", "degree", "change") and w.name not in other.fact.names
-            for w in fact.words
-        )
-        placed = bool(fact.place.organs) == bool(other.fact.place.organs) and not fact.inherited
+            return True
+        placed = other.changed or (bool(fact.place.organs) and bool(other.fact.place.organs))
         repeated = any(holds(s.fact, denied[0]) and self._together(s) for s in self._pool(denied))
-        return placed and not qualified and not repeated
+        return placed and not repeated
 
     def _advice(self) -> Iterator[Note]:
         pool = [s for s in self._pool(self.fact.words) if s.fact.role == "advice"]
@@ -241,14 +266,10 @@ class _Check:
     def _fragment(self) -> Iterator[Note]:
         """Attributes with no finding of their own: "It measures 8 mm"."""
         alike = [s for s in self.aligned if s.fact.role in ("fragment", "abnormal")]
+        alike = [s for s in alike if self._unclaimed(s) or likeness(self.fact, s.fact) > 0.3]
         if alike:
             yield from self._attributes(self._best(alike), alike)
             return
         pool = self._pool(self.fact.words)
         if lost := [w for w in self.fact.words if not any(holds(s.fact, w) for s in pool)]:
             yield Note("fragment", self.own, lost, weight=min(2, len(lost) / 2))
-
-
-def _denies(denied: Word, stated: Word) -> bool:
-    """ "No mass" denies a tumour, but "no tumour" does not deny a mass."""
-    return not stated.negated and (denied.name == stated.name or denied.name in stated.concept.lineage)

@@ -48,8 +48,8 @@ class Errors:
         ]
         asserted = note.stated
         if category == "missed":
-            denial = note.other and note.kind in ("denied", "contradicts_normal")
-            if denial and note.other and (note.words[0].negated or note.words[0].kind == "normal"):
+            denial = note.other and note.kind in ("denied", "normal_replaced")
+            if denial and note.other and (note.words[0].negated or note.kind != "denied"):
                 asserted = note.other
             category = "missed" if side ^ (asserted is not note.stated) else "false"
         names = dict.fromkeys(w.name for w in asserted.fact.heads if w.kind != "unknown")

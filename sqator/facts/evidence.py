@@ -39,7 +39,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
     blamed: list[list[tuple[int, Note]]] = [[] for _ in spans]
     troubled = set()  # sentences that hold a difference
     for side, way in enumerate(ways):
-        for note in way.notes():
+        for note in way.notes(ways[1 - side]):
             for i in _blame(way, ways[1 - side], note):
                 blamed[i].append((side, note))
             if note.kind in CATEGORY:

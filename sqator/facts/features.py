@@ -2,7 +2,7 @@
 
 from math import log1p
 
-from sqator.facts.bags import ROLES, SLOTS, Bag, by_slot
+from sqator.facts.bags import ROLES, SLOTS, Bag, by_slot, exchanged
 from sqator.facts.matching import competes
 from sqator.facts.notes import CATEGORY, HINTS, Note
 from sqator.facts.spelling import spelling_features
@@ -14,7 +14,7 @@ FEATURES = (
     *(f"{view}_{slot}" for slot in SLOTS for view in ("lost", "replaced", "gone")),
     *(f"role_{role}" for role in ROLES),
     *("addition", "deletion", "cosmetic", "impression", "other_section"),
-    *("longer", "shorter", "negation_gap", "competing", "facts_kept", "lost_normal"),
+    *("longer", "shorter", "negation_gap", "competing", "exchanged", "facts_kept", "lost_normal"),
     *("unknown_normal", "difference", "sentence_difference", "unknown_in_draft"),
     *("overlap", "sounds_alike", "spelt_alike", "one_character", "anagram"),
 )
@@ -38,6 +38,7 @@ def span_features(
         *(section == "impression", section == "other", max(lengths), min(lengths)),
         (negations[0] > 0) != (negations[1] > 0),
         any(competes(a, b) for _, a in bags[0].lost[:20] for _, b in bags[1].lost[:20]),
+        exchanged(bags),
         sum(not stated.changed for stated in touched) / len(touched) if touched else 1,
         log1p(len(calm)),
         log1p(sum(word.kind == "unknown" for word in calm)),

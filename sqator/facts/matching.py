@@ -3,6 +3,7 @@
 from rapidfuzz.distance import OSA
 
 from sqator.facts.clauses import Fact, is_abnormal
+from sqator.facts.phrases import HEADS
 from sqator.facts.places import related
 from sqator.facts.words import Word
 
@@ -11,6 +12,8 @@ UNHEDGED = 4.0
 
 
 def agrees(a: Word, b: Word) -> bool:
+    if a.setting and b.setting and a.setting != b.setting:
+        return False
     if a.name == b.name and a.group == b.group:
         return a.negated == b.negated
     kind = a.kind
@@ -25,6 +28,8 @@ def agrees(a: Word, b: Word) -> bool:
         return a.value == b.value or (a.value * b.value == 0 and a.value + b.value != 1)
     if kind == "unknown":
         return a.negated == b.negated and spelt_alike(a.name, b.name)
+    if kind == "quality" and a.name in b.concept.resembles:
+        return a.negated == b.negated
     return a.negated == b.negated and related(a, b)
 
 
@@ -39,14 +44,14 @@ def spelt_alike(a: str, b: str) -> bool:
 
 def competes(a: Word, b: Word) -> bool:
     """Whether two words that do not agree cannot both describe one finding."""
-    if a.kind != b.kind:
+    if a.kind != b.kind or (a.setting and b.setting and a.setting != b.setting):
         return False
     if a.negated != b.negated:
         return a.kind in ("finding", "quality", "normal", "change") and related(a, b)
     if a.negated:
         return False
     if a.kind == "quality":
-        return bool(a.group) and a.group == b.group
+        return bool(a.group) and a.group == b.group and a.name not in b.concept.resembles
     if a.kind == "finding":
         return "generic" not in (a.group, b.group)
     if a.kind == "anatomy":
@@ -70,7 +75,7 @@ def reports(fact: Fact, heads: list[Word]) -> int:
 
 def resembles(a: Fact, b: Fact) -> bool:
     """Whether one fact could be the other's description, diagnosis or vaguer name."""
-    if "generic" in (a.heads[0].group, b.heads[0].group):
+    if any(f.heads[0].group == "generic" or f.heads[0].kind == "anatomy" for f in (a, b)):
         return True
     return any(
         is_abnormal(word)
@@ -79,6 +84,20 @@ def resembles(a: Fact, b: Fact) -> bool:
         for word in a.words
         if word.kind != "unknown"
     )
+
+
+def denies(denied: Word, stated: Word) -> bool:
+    """ "No mass" denies a tumour, but "no tumour" does not deny a mass."""
+    if stated.negated or (denied.setting and stated.setting not in ("", denied.setting)):
+        return False
+    return denied.name == stated.name or denied.name in stated.concept.lineage
+
+
+def denied_words(fact: Fact) -> list[Word]:
+    """What a fact says is absent. "No stent stenosis" does not deny the stent."""
+    words = [w for w in fact.words if w.negated and w.kind in HEADS and not is_abnormal(w)]
+    words = [w for w in words if w.group != "generic"]
+    return [w for w in words if "context" not in w.concept.tags] or words
 
 
 def certainty(fact: Fact) -> float:

@@ -20,7 +20,11 @@ CATEGORY = {
     "certainty": "certainty",
     "change": "change",
     "opposite": "nature",
-    "finding": "nature",
+    "shape": "nature",
+    "finding": "nature",  # one of the two only describes, as "nodule" does
+    "diagnosis": "nature",
+    "both_described": "nature",
+    "both_placed": "site",
     "unlike": "nature",  # abnormal in both versions, in words that share nothing
     "advice": "advice",
     "denied": "missed",
@@ -29,16 +33,16 @@ CATEGORY = {
     "absent_vague": "missed",
     "absent_unknown": "missed",
     "absent_listed": "missed",
-    "contradicts_normal": "missed",
+    "normal_replaced": "missed",
 }
 # Observations that only inform the model.
 HINTS = (
     *("swapped", "narrower", "resembles", "hedge_gap", "hedge_added", "size_ratio"),
     *("extra_side", "extra_anatomy", "extra_position", "extra_finding", "extra_quality"),
     *("extra_size", "extra_count", "extra_degree", "extra_change", "extra_unknown"),
-    *("extra_normal", "extra_procedure", "both_unknown", "both_described", "fragment"),
+    *("extra_normal", "extra_procedure", "both_unknown", "fragment", "calm"),
     *("incidental", "follow_on", "place_abnormal", "place_normal", "elsewhere", "measured"),
-    *("denies_loosely", "normal_replaces", "far_partner", "moved_partner", "vague_advice"),
+    *("denies_loosely", "far_partner", "moved_partner", "vague_advice"),
 )
 
 

@@ -1,7 +1,9 @@
 """Decide what each number is: a measurement, a count, a grade, a level or nothing."""
 
 import re
+from dataclasses import replace
 
+from sqator.facts.terms import Lexicon, Meaning
 from sqator.facts.words import Word
 
 _BETWEEN = re.compile(r"\W{0,4}|\s*(?:x|by|to|and|through|至|到|乘|及|和)\s*", re.IGNORECASE)
@@ -12,7 +14,7 @@ _SKIPPED = ("filler", "aspect", "joint", "certainty")
 _LONGEST_RANGE = 12
 
 
-def read_numbers(words: list[Word], text: str) -> list[Word]:
+def read_numbers(lexicon: Lexicon, words: list[Word], text: str) -> list[Word]:
     """Give every number its kind, and drop the units and cues that it has absorbed."""
     bullets = [m.end() for m in _LIST_NUMBER.finditer(text)]
     for word in words:
@@ -20,8 +22,12 @@ def read_numbers(words: list[Word], text: str) -> list[Word]:
             word.kind = "filler"
     for first, last in _runs(words, text):
         run = [word for word in words[first : last + 1] if word.kind in ("number", "numeral")]
-        _classify(run, words[max(0, first - 4) : first][::-1], words[last + 1 : last + 5], text)
-    return _fill_ranges(words, text)
+        before, after = words[max(0, first - 4) : first][::-1], words[last + 1 : last + 5]
+        if after and after[0].kind == "unit":
+            _measure(run, after[0])
+        elif not _continue_series(lexicon, run, before, after):
+            _classify(run, before, after, text)
+    return _fill_ranges(lexicon, words, text)
 
 
 def _runs(words: list[Word], text: str) -> list[tuple[int, int]]:
@@ -38,48 +44,66 @@ def _runs(words: list[Word], text: str) -> list[tuple[int, int]]:
     return runs
 
 
-def _classify(run: list[Word], before: list[Word], after: list[Word], text: str) -> None:
-    unit = after[0] if after and after[0].kind == "unit" else None
-    previous = next((w for w in before if w.kind not in _SKIPPED), None)
-    beside = [w for w in (*before, *after) if w.kind != "joint"]
-    near = [w for w in (previous, *after[:2]) if w]
-    graded = any(w.kind == "grade" for w in near)
-    levelled = any("numbered" in w.concept.tags for w in beside)
+def _measure(run: list[Word], unit: Word) -> None:
     for word in run:
-        whole = word.value.is_integer()
-        if unit and unit.group == "count":
-            word.kind, word.group = "count", ""
-        elif unit:
-            word.kind, word.group = "size", unit.group
-            word.value *= unit.value
-        elif (previous and previous.kind == "reference") or 1900 < word.value < 2100:
+        word.kind, word.group = ("count", "") if unit.group == "count" else ("size", unit.group)
+        word.value *= unit.value
+        word.name = f"{word.value:g}"
+    run[-1].end = unit.end
+
+
+def _continue_series(
+    lexicon: Lexicon, run: list[Word], before: list[Word], after: list[Word]
+) -> bool:
+    """The 3 of "第3、4肋" is a rib, and the 5 of "L4, 5" a vertebra."""
+    for side in (after, before):
+        model = next((w for w in side[:2] if w.kind not in ("joint", "filler")), None)
+        if model and all(_renumber(lexicon, model, word.value) for word in run):
+            for word in run:
+                word.become(_renumber(lexicon, model, word.value)[0])
+            return True
+    return False
+
+
+def _renumber(lexicon: Lexicon, model: Word, number: float) -> Meaning:
+    found = (lexicon.lookup(pattern.format(f"{number:g}")) for pattern in model.concept.patterns)
+    return next((m for m in found if m and m[0].parent == model.concept.parent), ())
+
+
+def _classify(run: list[Word], before: list[Word], after: list[Word], text: str) -> None:
+    previous = next((w for w in before if w.kind not in _SKIPPED), None)
+    graded = any(w and w.kind == "grade" for w in (previous, *after[:1]))
+    levelled = any("numbered" in w.concept.tags for w in (*before, *after))
+    counted = after and after[0].kind in ("finding", "quality") and not previous
+    for word in run:
+        small = word.value.is_integer() and word.value <= _LONGEST_RANGE
+        word.group = ""
+        if (previous and previous.kind == "reference") or 1900 < word.value < 2100:
             word.kind = "filler"
-        elif graded and whole:
-            word.kind, word.group = "degree", "grade"
+        elif levelled and small and not graded:
+            word.kind, word.group = "position", "number"
+        elif small and (graded or word.kind == "numeral"):
+            word.kind, word.group = "degree" if graded or word.value > 1 else "filler", "grade"
             if letter := _SUBGRADE.match(text, word.end):
                 word.value += int(letter[0], 16) / 100
                 word.end += 1
-        elif levelled and whole and word.value <= _LONGEST_RANGE:
-            word.kind, word.group = "position", "number"
         else:
-            word.kind, word.group = ("size" if word.kind == "number" else "filler"), ""
+            word.kind = "count" if counted and small else "size"
         word.name = f"{word.value:g}"
-    if unit:
-        run[-1].end = unit.end
 
 
-def _fill_ranges(words: list[Word], text: str) -> list[Word]:
+def _fill_ranges(lexicon: Lexicon, words: list[Word], text: str) -> list[Word]:
     """Ribs 3-5 are ribs 3, 4 and 5."""
     filled: list[Word] = []
     last: Word | None = None
     for word in words:
-        if word.group == "number" and word.kind == "position":
-            if last and word.start - last.end < 12 and _RANGE.search(text[last.end : word.start]):
-                filled += [
-                    Word(last.start, word.end, word.concept, str(n), word.kind, word.group, n)
-                    for n in range(int(last.value) + 1, int(word.value))
-                ]
+        if word.concept.patterns:
+            if last and word.start - last.end < 10 and _RANGE.search(text, last.end, word.start):
+                for number in range(int(last.value) + 1, int(word.value)):
+                    for concept in _renumber(lexicon, word, number):
+                        filled.append(replace(word, start=last.start))
+                        filled[-1].become(concept)
             last = word
         if not (filled and filled[-1].group == "grade" and word.start < filled[-1].end):
-            filled.append(word)
+            filled.append(word)  # unless it is the letter of "4a"
     return filled

@@ -29,13 +29,15 @@ class Phrase:
 
 def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
     words = read_words(lexicon, text)
-    if any(word.kind in ("number", "numeral") for word in words):
-        words = read_numbers(words, text)
+    if any(word.kind in ("number", "numeral") or word.concept.patterns for word in words):
+        words = read_numbers(lexicon, words, text)
     # A Chinese comma ends a clause; an English one may only separate the items of a list.
     phrases = _split(words, "clause" if max(text, default="") >= "\u3400" else "comma")
     for phrase in phrases:
         if len(phrase.words) > 1:
             _blend(lexicon, phrase)
+        if "setting" in phrase.kinds:
+            _bind_settings(phrase.words)
     _negate(lexicon, phrases)
     return phrases
 
@@ -87,6 +89,17 @@ def _blend(lexicon: Lexicon, phrase: Phrase) -> None:
         phrase.kinds = {word.kind for word in phrase.words}
 
 
+def _bind_settings(words: list[Word]) -> None:
+    """ "Low on T1" and "low on T2" are different facts."""
+    ordered = [word for word in words if word.kind in ("setting", "quality")]
+    setting = ""
+    for word in ordered if ordered[0].kind == "setting" else reversed(ordered):
+        if word.kind == "setting":
+            setting = word.name
+        else:
+            word.setting = setting
+
+
 def _negate(lexicon: Lexicon, phrases: list[Phrase]) -> None:
     reaching = False
     for i, phrase in enumerate(phrases):
@@ -108,8 +121,8 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
                 cue.become(lexicon.concepts["possible"])
                 word.become(lexicon.concepts["possible"])
                 cue, reaching = None, False
-            elif word.group in ("phrase", "exclusion"):
-                backward = True
+            elif word.group in ("phrase", "exclusion", "final"):
+                backward = backward or word.group != "final" or word is words[-1]
             else:
                 cue, reaching = word, reaching or word.group == "forward"
         elif (cue or reaching) and _is_trend(word):
@@ -122,7 +135,9 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
             word.negated = True
             if word.kind in _DENIABLE:
                 cue = None
-    if cue and not words[-1].kind in ("anatomy", "position", "side"):  # noqa: E713
+    if cue and any(word.kind == "comparison" for word in words):
+        cue.become(lexicon.concepts["stable"])  # 较前无改变
+    elif cue and not (words[-1].negated and words[-1].kind in _OPENERS | {"anatomy", "position"}):
         backward = backward or any(w.kind in HEADS and not w.negated for w in words)
     return reaching, backward
 

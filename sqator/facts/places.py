@@ -38,6 +38,11 @@ def place_of(words: list[Word]) -> Place:
     if len(organs) > 1:
         wholes = {name for w in organs for name in w.concept.lineage if name != w.name}
         organs = [word for word in organs if word.name not in wholes]
+    for word in organs:  # two levels, or two lobes, exclude each other as positions do
+        if len(word.concept.lineage) > 2:
+            level = any(map(str.isdigit, word.name)) and "spine" in word.concept.lineage
+            axis = f"level {'-' in word.name}" if level else word.concept.parent
+            axes.setdefault(axis, set()).add(word.name)
     return Place(words, sides, organs, axes)
 
 
@@ -70,9 +75,19 @@ def related(a: Word, b: Word) -> bool:
     return a.name == b.name or a.name in b.concept.lineage or b.name in a.concept.lineage
 
 
+def _stray(a: Place, b: Place) -> bool:
+    """Enlarged nodes that have no stated site are still not an enlarged heart."""
+    if a.organs or not b.organs:
+        return False
+    notable = [any("notable" in w.concept.tags for w in place.words) for place in (a, b)]
+    return notable[0] and not notable[1]
+
+
 def parting(a: Place, b: Place) -> str | None:
     """Why two places cannot be the same one: "site" or "side". None if they can."""
     if a.organs and b.organs and not any(related(x, y) for x in a.organs for y in b.organs):
+        return "site"
+    if _stray(a, b) or _stray(b, a):
         return "site"
     if a.sides and b.sides and not a.sides & b.sides:
         return "side"

@@ -13,7 +13,7 @@ from sqator.text.units import fold
 KINDS = (
     *("anatomy", "position", "side", "finding", "quality", "normal", "negation", "degree"),
     *("certainty", "count", "change", "comparison", "advice", "procedure", "unit", "numeral"),
-    *("grade", "reference", "joint", "marker", "aspect", "filler", "boilerplate"),
+    *("grade", "reference", "joint", "marker", "aspect", "setting", "filler", "boilerplate"),
 )
 _LINKS = ("compound", "blend", "tag", "resembles", "heading")
 _SECTIONS = ("findings", "impression", "addendum", "other")
@@ -23,7 +23,8 @@ TOKEN = re.compile(
     rf"[a-z]+(?:'t)?|(?=\d)(?:{_DATE}|\d\d?:\d\d(?::\d\d)?|\d+(?:,\d{{3}}(?!\d))*(?:\.\d+)?)"
     r"|[^\s\-‐–—]"
 )
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|y|es|ed|ing|ings|e|(?<![siu])s)$")
+_NUMBERED = re.compile(r"([^\d{}]*)(\d\d?)([^\d{}]*)")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ys|y|es|ed|ing|ings|e|(?<![siu])s)$")
 
 
 @dataclass(eq=False, slots=True)
@@ -37,6 +38,7 @@ class Concept:
     tags: set[str] = field(default_factory=set)
     resembles: set[str] = field(default_factory=set)
     opposite: "Concept | None" = None  # the other member of an axis of two
+    patterns: list[str] = field(default_factory=list)  # "rib {}" for the third rib, of rank 3
 
 
 Meaning = tuple[Concept, ...]
@@ -100,14 +102,17 @@ class Lexicon:
     def _define(self, line: _Line) -> Concept:
         kind, *group = line.heading
         name = line.head.partition("<")[0].strip()
-        concept = self.concepts.get(name.lower())
-        if concept is None or concept.kind != kind:
-            concept = self.concepts[name.lower()] = Concept(name, kind)
+        concept = self.concepts.setdefault(name.lower(), Concept(name, kind))
+        if concept.kind != kind:
+            concept.kind, concept.group, concept.rank = kind, "", 0
         if group and group[-1].replace(".", "", 1).isdecimal():
             concept.rank = float(group.pop())
         concept.group = " ".join(group) or concept.group
         for term in (name, *line.terms):
             self._enter(term, (concept,))
+            if kind == "anatomy" and (numbered := _NUMBERED.fullmatch(term)):
+                concept.patterns.append(f"{numbered[1]}{{}}{numbered[3]}")
+                concept.rank = int(numbered[2])
         return concept
 
     def _enter(self, term: str, meaning: Meaning) -> None:
@@ -159,6 +164,8 @@ class Lexicon:
             while above.parent and above.parent not in names:
                 names.add(above.parent)
                 above = self.concepts[above.parent.lower()]
+                if concept.kind == "finding":
+                    concept.tags |= above.tags & {"context"}
             concept.lineage = frozenset(names)
             if concept.kind == "quality" and concept.group:
                 axes.setdefault(concept.group, []).append(concept)

@@ -1,6 +1,6 @@
 """The two cases that need no model: a plain contradiction, and an edit that changes no fact."""
 
-from sqator.facts.bags import Bag
+from sqator.facts.bags import Bag, exchanged
 from sqator.facts.notes import Note
 from sqator.records import Span
 
@@ -10,7 +10,10 @@ def is_certain(note: Note) -> bool:
         return False
     ours, theirs = note.stated.fact, note.other.fact
     if note.kind == "denied":
-        return note.words[0].name == note.rivals[0].name and note.words[0].kind == "finding"
+        word, rival = note.words[0], note.rivals[0]
+        asserted = ours if rival.negated else theirs
+        calm = any(w.kind == "normal" or w.negated for w in asserted.words)
+        return word.name == rival.name and not calm and "context" not in word.concept.tags
     known = all(fact.heads and fact.heads[0].kind != "unknown" for fact in (ours, theirs))
     if note.kind not in ("side", "size") or not known:
         return False
@@ -28,7 +31,7 @@ def settle(span: Span, bags: tuple[Bag, Bag], nearby: bool) -> str | None:
         return "format"
     words = bags[0].words + bags[1].words
     touched = bags[0].touched + bags[1].touched
-    if any(word.kind == "unknown" for _, word in words):
+    if nearby or any(word.kind == "unknown" for _, word in words) or exchanged(bags):
         return None
     roles = {stated.fact.role for stated in touched if stated.changed}
     if not roles:
@@ -37,10 +40,9 @@ def settle(span: Span, bags: tuple[Bag, Bag], nearby: bool) -> str | None:
         if span.kind != "revision" and words:
             return "order"
         return "format" if words and all(w.kind == "size" for _, w in words) else "wording"
-    if nearby:
-        return None
     if roles == {"boilerplate"} and not words:
         return "boilerplate"
-    if roles == {"normal"}:
+    doubtful = ("size", "change", "certainty", "count", "unknown")
+    if roles == {"normal"} and not any(w.kind in doubtful for s in touched for w in s.fact.words):
         return "wording" if span.kind == "revision" else "normal"
     return None

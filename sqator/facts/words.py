@@ -26,6 +26,7 @@ class Word:
     negated: bool = False
     sides: int = 0  # of a place: 1 left, 2 right, 3 both
     listed: bool = False  # a place that is one of a list
+    setting: str = ""  # of a quality: the sequence, phase or parameter that it is said of
 
     def become(self, concept: Concept) -> None:
         self.concept, self.name, self.kind = concept, concept.name, concept.kind
@@ -60,7 +61,10 @@ def read_words(lexicon: Lexicon, text: str) -> list[Word]:
 def _fewest_terms(
     lexicon: Lexicon, tokens: list[str]
 ) -> list[tuple[int, dict[str, Meaning] | None]]:
-    """For each token, the end of the term to read there so that the rest takes fewest terms."""
+    """For each token, the end of the term to read there so that the rest takes fewest terms.
+
+    A tie goes to the reading whose last term is longer, which is usually right in Chinese.
+    """
     stems = [stem(token) if len(token) > 3 else token for token in tokens]
     count, trie = len(stems), lexicon.trie
     costs = [0.0] * (count + 1)
@@ -71,7 +75,7 @@ def _fewest_terms(
         best, steps[i] = costs[j] + _UNKNOWN_COST, (j, None)
         node = trie.get(stems[i])
         while node:
-            if "" in node and costs[j] + 1 <= best:
+            if "" in node and costs[j] + 1 < best:
                 best, steps[i] = costs[j] + 1, (j, node[""])
             node = node.get(stems[j])
             j += 1
