@@ -111,8 +111,15 @@ def _extra(own: Stated, word: Word, best: Stated) -> Note:
             return Note("absent_listed", own, [word], best)
         if any(_siblings(word, w) for w in others):
             return Note("site_listed", own, [word], best)
+    if word.kind == "count" and word.value != 1 and best.changed and _singular(best):
+        return Note("count", own, [word], best, best.fact.heads[:1], 0.6)
     wide = word.kind == "unknown" and not word.name.isascii()
     return Note(f"extra_{word.kind}", own, [word], best, weight=0.5 if wide else 1)
+
+
+def _singular(stated: Stated) -> bool:
+    words = stated.fact.words
+    return not stated.fact.of_kind("count") and any(word.article == "a" for word in words[:1])
 
 
 def _sides(own: Stated, best: Stated, partners: list[Stated]) -> Iterator[Note]:
@@ -158,8 +165,9 @@ def _hedges(own: Stated, best: Stated, company: list[Stated], kin: list[Stated])
     if not stated or not gap:
         return
     rivals = best.fact.of_kind("certainty")
-    if not rivals and any(abs(certainty(c.fact) - certainty(own.fact)) < 0.9 for c in company):
-        return
+    if any(abs(certainty(c.fact) - certainty(own.fact)) < 0.9 for c in company if c.changed):
+        if not rivals or not all(k.fact.of_kind("certainty") == [] or k is own for k in kin):
+            return
     if gap >= 1 and (rivals or best.changed):
         yield Note("certainty", own, stated, best, rivals, 1 if rivals else 0.6)
     yield Note("hedge_gap" if rivals else "hedge_added", own, stated, best, rivals, gap / 1.5)

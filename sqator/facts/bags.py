@@ -18,6 +18,7 @@ ROLES = ("abnormal", "normal", "advice", "boilerplate", "fragment")
 class Bag:
     """One side of a span."""
 
+    around: list[Stated]  # the facts of its sentence
     touched: list[Stated] = field(default_factory=list)  # facts that the span overlaps
     words: list[tuple[Stated, Word]] = field(default_factory=list)
     cues: list[Word] = field(default_factory=list)
@@ -27,8 +28,8 @@ class Bag:
 
 def fill_bag(comparison: Comparison, index: int) -> Bag:
     start, end = comparison.ranges[index]
-    bag = Bag()
-    for stated in comparison.own.around(start, end):
+    bag = Bag(comparison.own.around(start, end))
+    for stated in bag.around:
         if stated.start < end and start < stated.end:
             bag.touched.append(stated)
             first, last = start - stated.base, end - stated.base

@@ -44,7 +44,7 @@ def read_facts(lexicon: Lexicon, sentence: str) -> list[Fact]:
         return []
     phrases = read_phrases(lexicon, sentence)
     _read_comparisons(lexicon, phrases)
-    advising = any("advice" in phrase.kinds for phrase in phrases)
+    advising = any(map(_advises, phrases))
     groups = _group(phrases)
     places = [place_of(mark_sides(group)) for group in groups]
     facts: list[Fact] = []
@@ -54,6 +54,14 @@ def read_facts(lexicon: Lexicon, sentence: str) -> list[Fact]:
             places[i] = places[i].within(lent)
         facts += _facts([w for p in group for w in p.words], places[i], bool(lent), advising)
     return facts
+
+
+def _advises(phrase: Phrase) -> bool:
+    """Some advice needs no verb of advising: "repeat CT in 6 months", "pull back 3 cm"."""
+    if "procedure" not in phrase.kinds:
+        return "advice" in phrase.kinds
+    names = {word.name for word in phrase.words} | {word.group for word in phrase.words}
+    return "advice" in phrase.kinds or "reposition" in names or names >= {"follow up", "time"}
 
 
 def _read_comparisons(lexicon: Lexicon, phrases: list[Phrase]) -> None:
@@ -121,6 +129,8 @@ def _follows_on(group: list[Phrase], phrases: list[Phrase]) -> bool:
         return False
     if any(w.kind == "anatomy" and "notable" in w.concept.tags for w in words):
         return False
+    if phrases[-1].verb >= 0 and "quality" in kinds and not kinds.isdisjoint(PLACES):
+        return False
     sites = any(w.kind == "anatomy" and "part" not in w.concept.tags for w in words)
     return not (sites or "side" in kinds)
 
@@ -151,6 +161,9 @@ def _facts(everything: list[Word], place: Place, inherited: bool, advising: bool
             if not any(w.kind in ("finding", "quality") for w in words):
                 advice, words = advice + words, []
             heads = [w for w in advice if w.group != "generic" and w.kind in ("procedure", "size")]
+            if any(w.name == "correlate" for w in advice):
+                heads = []
+            heads = [w for w in heads if w.kind == "procedure" or w.group == "time"]
             facts.append(Fact("advice", start, end, advice, cues, heads, place_of([]), False))
             if not words:
                 return facts
@@ -180,11 +193,12 @@ def _role(words: list[Word], cues: list[Word]) -> tuple[str, list[Word]]:
     calm = any(w.negated or w.kind == "normal" or "healthy" in w.concept.tags for w in words)
     named = [w for w in abnormal if w.kind == "finding" and w.group != "generic"]
     described = [w for w in abnormal if w.kind in ("quality", "normal")]
-    if any(w.kind == "normal" and not w.negated for w in words):  # "normal lucency"
+    if any((w.kind == "normal" or "healthy" in w.concept.tags) and not w.negated for w in words):
+        named = [w for w in named if "aspect" not in w.concept.tags]  # "normal lucency"
         described = [w for w in described if "aspect" not in w.concept.tags]
     if named or described:
         return "abnormal", named or described
-    if any(w.kind == "boilerplate" and w.name != "date" for w in cues):
+    if any(w.kind == "boilerplate" for w in cues):
         return "boilerplate", []
     vague = [w for w in abnormal if w.kind == "finding"]
     vague = vague or [w for w in words if "notable" in w.concept.tags]

@@ -91,6 +91,8 @@ class _Check:
             yield from self._advice()
         elif self.fact.role == "fragment":
             yield from self._fragment()
+        else:
+            yield from self._normal()
         if self.fact.role != "advice":
             yield from self._denials()
 
@@ -128,7 +130,7 @@ class _Check:
                 return
         if not exact and (replaced := self._replaced()):
             yield replaced
-        elif partners:
+        elif exact or any(s in self.aligned or self._covers(s) for s in partners):
             if not exact:
                 yield Note("narrower", own, heads, partners[0])
             yield from self._attributes(self._best(exact or partners), partners)
@@ -138,14 +140,30 @@ class _Check:
         else:
             yield from self._absent(bool(same))
 
+    def _covers(self, other: Stated) -> bool:
+        """A tumour elsewhere in the report covers "mass" here, but not the other way round."""
+        names = {name for word in other.fact.words for name in word.concept.lineage}
+        return any(h.name in names or h.kind != "finding" for h in self.fact.heads)
+
     def _attributes(self, best: Stated, partners: list[Stated]) -> Iterator[Note]:
         around = self.other.around(best.start, best.end)[:_CROWD] + self.nearby
         company = [s for s in dict.fromkeys(around) if s is not best and self._together(s)]
-        if best not in self.nearby:
-            yield Note("moved_partner" if best.changed else "far_partner", self.own, [], best)
         kin = [s for s in self.kin if s.fact.inherited or not parting(s.fact.place, best.fact.place)]
         kin += [s for s in self.back.restatements(best) if s is not self.own]
-        yield from compare_attributes(self.own, best, partners, company, kin)
+        notes = list(compare_attributes(self.own, best, partners, company, kin))
+        yield from notes
+        if not best.changed:
+            yield from self._leaning(best, [w for n in notes if n.kind.startswith("extra") for w in n.words])
+
+    def _leaning(self, best: Stated, extra: list[Word]) -> Iterator[Note]:
+        """A fact that only an unedited one supports is a repeat, if it adds nothing to it."""
+        yield Note("far_partner", self.own, [], best)
+        mentions = self._pool(extra)
+        there = [s for s in mentions if s.fact.role == "abnormal" and self._together(s)]
+        if new := [w for w in extra if not any(holds(s.fact, w) for s in there)]:
+            yield Note("far_extra", self.own, new, weight=len(new) / 2)
+            if any(w in self.fact.place.organs for w in new) and best not in self.nearby:
+                yield Note("absent_place", self.own, self.fact.words, weight=0.6)
 
     def _counterparts(self) -> list[Stated]:
         """Abnormal facts that stand in this one's place and that nothing else accounts for."""
@@ -205,9 +223,20 @@ class _Check:
             "resembles": any(resembles(fact, s.fact) for s in abnormal),
             "place_normal": any(s.fact.role == "normal" and s.changed for s in there),
             "elsewhere": elsewhere,
+            "closest": 2 * max((likeness(fact, s.fact) for s in abnormal), default=0),
+            "repeated": self._repeated(),
             "measured": any(w.kind in ("size", "degree", "count", "side") for w in told),
         }
-        yield from (Note(hint, own, fact.heads) for hint, holds in hints.items() if holds)
+        yield from (Note(hint, own, fact.heads, weight=n) for hint, n in hints.items() if n)
+
+    def _repeated(self) -> bool:
+        """A finding that is really missed tends to be missing from both sections."""
+        mentions = self.back.other.mentioning(self.fact.heads, self.own.start)
+        return any(
+            s.changed and s.base != self.own.base and not parting(s.fact.place, self.fact.place)
+            for s in mentions
+            if s.fact.role == "abnormal"
+        )
 
     def _denials(self) -> Iterator[Note]:
         """A denial or a statement of normality matters only if the other report disagrees."""
@@ -219,9 +248,17 @@ class _Check:
         notes = [note for other in opposed if (note := self._denial(denied, other))]
         if notes:
             yield max(notes, key=lambda note: (note.kind == "denied", note.weight))
-        elif fact.role == "normal" and not any(s.fact.role == "normal" for s in self.aligned):
-            for other in self._counterparts()[:1]:
-                yield Note("normal_replaced", own, fact.words, other, other.fact.heads, 0.4)
+
+    def _normal(self) -> Iterator[Note]:
+        own, fact = self.own, self.fact
+        calm = [s for s in self.aligned if s.fact.role == "normal"]
+        for other in () if calm else self._counterparts()[:1]:
+            yield Note("normal_replaced", own, fact.words, other, other.fact.heads, 0.4)
+        if len(calm) == 1 and parting(fact.place, calm[0].fact.place) == "side":
+            other = calm[0]
+            if likeness(fact, other.fact) > 0.5 and self._unclaimed(other):
+                sides = fact.of_kind("side"), other.fact.of_kind("side")
+                yield Note("side_normal", own, sides[0], other, sides[1], 0.6)
 
     def _denial(self, denied: list[Word], other: Stated) -> Note | None:
         rivals = [w for w in other.fact.words if any(denies(d, w) for d in denied)]
@@ -261,7 +298,7 @@ class _Check:
             yield Note("advice", self.own, specific, next(iter(edited), None), rivals, weight)
         elif lost:
             told = any(w.group != "generic" for w in lost)
-            yield Note("extra_procedure" if told else "vague_advice", self.own, lost)
+            yield Note("vague_advice", self.own, lost, weight=1 + told)
 
     def _fragment(self) -> Iterator[Note]:
         """Attributes with no finding of their own: "It measures 8 mm"."""

@@ -49,7 +49,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
     for i, (span, notes) in enumerate(zip(spans, blamed, strict=True)):
         bags = fill_bag(ways[0], i), fill_bag(ways[1], i)
         section = _section(span, draft, final)
-        nearby = any((side, s.base) in troubled for side in (0, 1) for s in bags[side].touched)
+        nearby = any((side, s.base) in troubled for side in (0, 1) for s in bags[side].around)
         found.append(
             Evidence(
                 features=span_features(span, section, bags, notes, nearby),

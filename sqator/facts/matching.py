@@ -28,8 +28,6 @@ def agrees(a: Word, b: Word) -> bool:
         return a.value == b.value or (a.value * b.value == 0 and a.value + b.value != 1)
     if kind == "unknown":
         return a.negated == b.negated and spelt_alike(a.name, b.name)
-    if kind == "quality" and a.name in b.concept.resembles:
-        return a.negated == b.negated
     return a.negated == b.negated and related(a, b)
 
 

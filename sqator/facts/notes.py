@@ -8,6 +8,7 @@ from sqator.facts.words import Word
 # Observations that are differences, and their category. "missed" is "false" if the draft says it.
 CATEGORY = {
     "side": "side",
+    "side_normal": "side",  # of a statement of normality
     "site": "site",  # two sites of one organ or system
     "site_far": "site",
     "site_part": "site",
@@ -32,6 +33,7 @@ CATEGORY = {
     "absent_quality": "missed",
     "absent_vague": "missed",
     "absent_unknown": "missed",
+    "absent_place": "missed",  # the other report has the finding, but nothing at this place
     "absent_listed": "missed",
     "normal_replaced": "missed",
 }
@@ -40,9 +42,9 @@ HINTS = (
     *("swapped", "narrower", "resembles", "hedge_gap", "hedge_added", "size_ratio"),
     *("extra_side", "extra_anatomy", "extra_position", "extra_finding", "extra_quality"),
     *("extra_size", "extra_count", "extra_degree", "extra_change", "extra_unknown"),
-    *("extra_normal", "extra_procedure", "both_unknown", "fragment", "calm"),
+    *("extra_normal", "both_unknown", "fragment", "calm"),
     *("incidental", "follow_on", "place_abnormal", "place_normal", "elsewhere", "measured"),
-    *("denies_loosely", "far_partner", "moved_partner", "vague_advice"),
+    *("denies_loosely", "far_partner", "far_extra", "closest", "repeated", "vague_advice"),
 )
 
 

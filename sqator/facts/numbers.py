@@ -8,7 +8,7 @@ from sqator.facts.words import Word
 
 _BETWEEN = re.compile(r"\W{0,4}|\s*(?:x|by|to|and|through|至|到|乘|及|和)\s*", re.IGNORECASE)
 _RANGE = re.compile(r"[-–—~～至到]|\b(?:to|through)\b", re.IGNORECASE)
-_LIST_NUMBER = re.compile(r"(?:^|[:：\n])\s*[(（]?\s*(?:\d\d?\s*[.．、)）](?!\d)|[①-⑳])")
+_LIST_NUMBER = re.compile(r"(?:^|[:：\n]|(?<=[^\x00-\x7f])\s|[.;]\s)\s*[(（]?\s*(?:\d\d?\s*[.．、)）](?!\d)|[①-⑳])")
 _SUBGRADE = re.compile(r"[a-cA-C](?![a-zA-Z])")
 _SKIPPED = ("filler", "aspect", "joint", "certainty")
 _LONGEST_RANGE = 12
@@ -19,12 +19,14 @@ def read_numbers(lexicon: Lexicon, words: list[Word], text: str) -> list[Word]:
     bullets = [m.end() for m in _LIST_NUMBER.finditer(text)]
     for word in words:
         if word.kind == "number" and any(0 <= end - word.end <= 2 for end in bullets):
-            word.kind = "filler"
+            word.kind, word.group = "joint", "stop"
     for first, last in _runs(words, text):
         run = [word for word in words[first : last + 1] if word.kind in ("number", "numeral")]
         before, after = words[max(0, first - 4) : first][::-1], words[last + 1 : last + 5]
         if after and after[0].kind == "unit":
             _measure(run, after[0])
+            if len(before) > 1 and before[0].name == "than" and before[1].kind == "change":
+                before[1].kind = "filler"  # "larger than 3 cm" compares with no earlier study
         elif not _continue_series(lexicon, run, before, after):
             _classify(run, before, after, text)
     return _fill_ranges(lexicon, words, text)
@@ -48,8 +50,7 @@ def _measure(run: list[Word], unit: Word) -> None:
     for word in run:
         word.kind, word.group = ("count", "") if unit.group == "count" else ("size", unit.group)
         word.value *= unit.value
-        word.name = f"{word.value:g}"
-    run[-1].end = unit.end
+        word.name, word.end = f"{word.value:g}", unit.end
 
 
 def _continue_series(

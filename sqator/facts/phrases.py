@@ -20,7 +20,6 @@ class Phrase:
     words: list[Word] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
     verb: int = -1  # how many words precede its first verb
-    article: bool = False
 
     def add(self, word: Word) -> None:
         self.words.append(word)
@@ -45,22 +44,27 @@ def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
 def _split(words: list[Word], comma: str) -> list[Phrase]:
     phrase = Phrase("stop")
     phrases = [phrase]
+    article = ""
     for i, word in enumerate(words):
         kind = word.kind
         if kind in _SILENT:
             if word.group == "verb" and phrase.verb < 0:
                 phrase.verb = len(phrase.words)
-            phrase.article |= word.group == "article" and not phrase.words
+            elif word.group == "article":
+                article = word.name
         elif kind == "joint":
             joint = comma if word.group == "comma" else word.group
             if phrase.words:
                 phrases.append(phrase := Phrase(joint))
+                if joint == "link" and phrases[-2].words[-1].kind == "certainty" and comma == "comma":
+                    phrase.add(phrases[-2].words.pop())  # "could be due to"
             elif phrase.joint not in ("stop", "clause"):
                 phrase.joint = joint
             phrase.comma |= word.group == "comma"
         else:
             if kind in ("certainty", "negation", "advice") and _pivots(phrase, words[i : i + 8]):
                 phrases.append(phrase := Phrase("link"))
+            word.article, article = article, ""
             phrase.add(word)
     return [phrase for phrase in phrases if phrase.words]
 
@@ -106,16 +110,19 @@ def _negate(lexicon: Lexicon, phrases: list[Phrase]) -> None:
         reaching = reaching and _continues(phrases, i)
         if reaching or "negation" in phrase.kinds:
             reaching, backward = _negate_phrase(lexicon, phrase.words, reaching)
-            phrase.kinds = {word.kind for word in phrase.words}
             if backward:
                 _negate_backward(phrases, i)
+            _miss_organ(lexicon, phrase)
+            phrase.kinds = {word.kind for word in phrase.words}
 
 
 def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple[bool, bool]:
     """Say whether a negation runs on past the phrase, and whether one reaches back over it."""
     cue: Word | None = None  # a negation that has not yet found its object
-    backward = False
+    backward = denied = spared = False
     for word in words:
+        # "No bleeding in the infarct" does not deny the infarct.
+        spared = not cue and (spared or (denied and word.article == "the"))
         if word.kind == "negation":
             if cue and word.group == "exclusion":
                 cue.become(lexicon.concepts["possible"])
@@ -131,15 +138,23 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
                 cue.become(word.concept)
             reaching = reaching and not cue
             cue = None
-        elif cue or reaching:
+        elif cue or (reaching and not spared):
             word.negated = True
             if word.kind in _DENIABLE:
-                cue = None
+                cue, denied = None, denied or word.kind in ("finding", "quality")
     if cue and any(word.kind == "comparison" for word in words):
         cue.become(lexicon.concepts["stable"])  # 较前无改变
     elif cue and not (words[-1].negated and words[-1].kind in _OPENERS | {"anatomy", "position"}):
         backward = backward or any(w.kind in HEADS and not w.negated for w in words)
     return reaching, backward
+
+
+def _miss_organ(lexicon: Lexicon, phrase: Phrase) -> None:
+    """A finding that is not seen is denied, but an organ that is not seen is absent."""
+    last = phrase.words[-1]
+    bare = "unseen" in last.concept.tags and phrase.kinds.isdisjoint(_DENIABLE)
+    if bare and "anatomy" in phrase.kinds and not any("notable" in w.concept.tags for w in phrase.words):
+        last.become(lexicon.concepts["absence"])
 
 
 def _is_trend(word: Word) -> bool:
@@ -157,7 +172,7 @@ def _continues(phrases: list[Phrase], i: int) -> bool:
     ahead = next((p.joint for p in phrases[i + 1 : i + 20] if p.joint != "comma"), "")
     if phrase.joint == "comma" and ahead == "or":
         return True
-    return not phrase.article and phrase.kinds.isdisjoint(_OPENERS)
+    return not phrase.words[0].article and phrase.kinds.isdisjoint(_OPENERS)
 
 
 def _negate_backward(phrases: list[Phrase], i: int) -> None:

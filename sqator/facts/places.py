@@ -35,6 +35,7 @@ def place_of(words: list[Word]) -> Place:
             axes.setdefault(word.group, set()).add(word.name)
         elif "part" not in word.concept.tags:
             organs.append(word)
+            sides |= "left" in word.concept.tags
     if len(organs) > 1:
         wholes = {name for w in organs for name in w.concept.lineage if name != w.name}
         organs = [word for word in organs if word.name not in wholes]
@@ -64,15 +65,17 @@ def mark_sides(phrases: list[Phrase]) -> list[Word]:
                 coordinated = found and found[-1].kind == "side"  # "right and left lungs"
                 sides = word.sides | (sides if coordinated else 0)
             else:
-                word.sides = sides
+                word.sides = 1 if "left" in word.concept.tags else sides
             word.listed = listed
             found.append(word)
     return found
 
 
 def related(a: Word, b: Word) -> bool:
-    """The same concept, or one is a part or a kind of the other."""
-    return a.name == b.name or a.name in b.concept.lineage or b.name in a.concept.lineage
+    """The same concept, or one is a part or a kind of the other, or the two overlap."""
+    if a.name == b.name or a.name in b.concept.lineage or b.name in a.concept.lineage:
+        return True
+    return a.kind == b.kind != "finding" and a.name in b.concept.resembles
 
 
 def _stray(a: Place, b: Place) -> bool:
@@ -93,5 +96,7 @@ def parting(a: Place, b: Place) -> str | None:
         return "side"
     for axis, names in a.axes.items():
         if axis in b.axes and names.isdisjoint(b.axes[axis]):
-            return "site"
+            alike = (w.concept.resembles for w in a.words if w.name in names)
+            if all(other.isdisjoint(b.axes[axis]) for other in alike):
+                return "site"
     return None

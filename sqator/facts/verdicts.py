@@ -43,6 +43,7 @@ def settle(span: Span, bags: tuple[Bag, Bag], nearby: bool) -> str | None:
     if roles == {"boilerplate"} and not words:
         return "boilerplate"
     doubtful = ("size", "change", "certainty", "count", "unknown")
-    if roles == {"normal"} and not any(w.kind in doubtful for s in touched for w in s.fact.words):
+    edited = [stated.fact for bag in bags for stated in bag.around if stated.changed]
+    if all(f.role == "normal" and not any(w.kind in doubtful for w in f.words) for f in edited):
         return "wording" if span.kind == "revision" else "normal"
     return None

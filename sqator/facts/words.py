@@ -7,7 +7,7 @@ from sqator.text.units import fold
 
 UNKNOWN = Concept("", "unknown")
 NUMBER = Concept("", "number")
-DATE = Concept("date", "boilerplate")
+DATE = Concept("date", "comparison")
 
 _UNKNOWN_COST = 1.6  # two terms cost more than one unknown word, but less than a term and one
 
@@ -27,6 +27,7 @@ class Word:
     sides: int = 0  # of a place: 1 left, 2 right, 3 both
     listed: bool = False  # a place that is one of a list
     setting: str = ""  # of a quality: the sequence, phase or parameter that it is said of
+    article: str = ""  # "a" or "the", if one comes just before it
 
     def become(self, concept: Concept) -> None:
         self.concept, self.name, self.kind = concept, concept.name, concept.kind
