@@ -24,17 +24,20 @@ def compare_attributes(
     yield from _sizes(own, best, partners, company)
     free = [w for w in best.fact.words if not holds(own.fact, w)]
     for word in own.fact.words:
-        if word.kind in ("side", "certainty", "size") or holds(best.fact, word):
+        if word.kind in ("side", "certainty", "size"):
+            continue
+        placed = word.kind in ("anatomy", "position")
+        if _locates(best, word, own) if placed else holds(best.fact, word):
             continue
         rivals = [w for w in free if competes(word, w)]
-        if word.kind in ("anatomy", "position"):
-            if any(agrees(word, w) for p in partners for w in p.fact.place.words):
+        if placed:
+            if any(_locates(partner, word, own) for partner in partners):
                 if rivals and best.changed and not _found(rivals, kin):
                     yield Note("swapped", own, [word], best, rivals)
                 continue
         elif _found([word], partners) and not (rivals and best.changed):
             continue
-        if _found([word], company):
+        if any(_locates(c, word, own) for c in company) if placed else _found([word], company):
             if rivals and best.changed:
                 kind = conflict(word, rivals[0]) if word.kind in _TIED else "swapped"
                 yield Note(kind, own, [word], best, rivals, 0.6)
@@ -42,7 +45,7 @@ def compare_attributes(
             rival = min(rivals, key=lambda w: (not _siblings(word, w), w.negated == word.negated))
             # A rival that was not edited may be a second attribute rather than a replaced one.
             yield Note(conflict(word, rival), own, [word], best, [rival], 0.5 + 0.5 * best.changed)
-        elif not (word.negated and word.kind != "quality") and word.group != "generic":
+        elif _telling(word):
             yield _extra(own, word, best)
     if best.changed:
         yield from _both_described(own, best, free, company, kin)
@@ -50,6 +53,22 @@ def compare_attributes(
 
 
 _TIED = ("degree", "change", "count")
+
+
+def _locates(other: Stated, word: Word, own: Stated) -> bool:
+    """A wider site stands for a finer one only where an edit put it in its place."""
+    for theirs in other.fact.place.words:
+        if related(word, theirs):
+            wider = theirs.name != word.name and theirs.name in word.concept.lineage
+            if not (wider and word.listed) or (other.changed and theirs.name not in own.fact.names):
+                return True
+    return False
+
+
+def _telling(word: Word) -> bool:
+    if word.group == "generic" or word.kind == "normal" or "neutral" in word.concept.tags:
+        return False
+    return word.kind == "quality" or not word.negated
 
 
 def _found(words: list[Word], among: list[Stated]) -> bool:
@@ -84,7 +103,7 @@ def conflict(word: Word, rival: Word) -> str:
         return "denied"
     if word.kind == "anatomy":
         return site_kind(word, rival)
-    if word.kind in ("quality", "normal"):
+    if word.kind in ("quality", "normal") or rival.name in word.concept.excludes:
         return "shape" if word.group == "shape" and not rival.negated else "opposite"
     if word.kind == "finding":
         return "finding" if "descriptive" in word.concept.tags | rival.concept.tags else "diagnosis"
@@ -137,7 +156,8 @@ def _sides(own: Stated, best: Stated, partners: list[Stated]) -> Iterator[Note]:
             yield Note("extra_side", own, stated, best)
     elif lost := [word for word in stated if word.sides & ~covered] or _crossed(own, close):
         rivals = [w for w in theirs if w.name not in {word.name for word in lost}] or theirs
-        yield Note("side", own, lost, best, rivals, 1 if best.changed else 0.6)
+        plain = best.changed and lost[0].sides & ~covered
+        yield Note("side", own, lost, best, rivals, 1 if plain else 0.7)
     elif best.changed and len(stated) == len(theirs) > 1:  # "bilateral, worse on the left"
         lost = [word for word in stated if word.name not in best.fact.names]
         rivals = [word for word in theirs if word.name not in own.fact.names]
@@ -178,10 +198,10 @@ def _both_described(
 ) -> Iterator[Note]:
     """Each version describes the finding in a way that the other lacks: more than detail."""
     kinds = ("quality", "finding", "unknown", "normal")
-    lost = [w for w in own.fact.words if w.kind in kinds and w.group != "generic"]
+    lost = [w for w in own.fact.words if w.kind in kinds and (_telling(w) or w.kind == "normal")]
     lost = [w for w in lost if not holds(best.fact, w) and not _found([w], company)]
     if lost:
-        rivals = [w for w in free if w.kind in kinds and w.group != "generic"]
+        rivals = [w for w in free if w.kind in kinds and (_telling(w) or w.kind == "normal")]
         if rivals := [w for w in rivals if not _found([w], kin)]:
             known = all(any(w.kind != "unknown" for w in words) for words in (lost, rivals))
             yield Note("both_described" if known else "both_unknown", own, lost, best, rivals, 0.4)

@@ -66,6 +66,8 @@ def by_slot(found: list[tuple[Stated, Word]]) -> dict[str, float]:
     counts: dict[str, float] = {}
     for stated, word in found:
         if stated.fact.role in ("abnormal", "fragment") and word.group != "generic":
+            if "neutral" in word.concept.tags:
+                continue
             kind = "size" if word.kind == "count" else word.kind
             half = kind == "unknown" and not word.name.isascii()
             counts[kind] = counts.get(kind, 0) + (0.5 if half else 1)

@@ -110,7 +110,9 @@ def _leads_on(previous: list[Phrase] | None, phrase: Phrase, following: Phrase) 
         return phrase.kinds.isdisjoint(_AMOUNTS | {"certainty"}) and following.joint != "clause"
     # "Patchy and linear opacities", "条片状、索条状高密度影"
     adjectives = phrase.words[-1].kind == "quality" and "finding" not in phrase.kinds
-    return adjectives and following.joint in _LISTS and following.words[0].kind in HEADS
+    first = following.words[0]
+    statement = first.article or min(phrase.verb, following.verb) >= 0
+    return adjectives and following.joint in _LISTS and first.kind in HEADS and not statement
 
 
 def _follows_on(group: list[Phrase], phrases: list[Phrase]) -> bool:
@@ -152,6 +154,7 @@ def _lender(groups: list[list[Phrase]], places: list[Place], i: int) -> Place | 
 def _facts(everything: list[Word], place: Place, inherited: bool, advising: bool) -> list[Fact]:
     cues = [w for w in everything if w.kind in _STRUCTURAL]
     words = [w for w in everything if w.kind not in _STRUCTURAL and w.kind != "procedure"]
+    words = [w for w in words if not (w.negated and w.name == "significant")]
     start, end = everything[0].start, everything[-1].end
     facts = []
     if advising:
@@ -188,6 +191,10 @@ def is_abnormal(word: Word) -> bool:
     return word.kind in HEADS and not word.negated and "neutral" not in word.concept.tags
 
 
+def _denies_any(words: list[Word]) -> bool:
+    return any(word.negated and word.kind in ("finding", "quality") for word in words)
+
+
 def _role(words: list[Word], cues: list[Word]) -> tuple[str, list[Word]]:
     abnormal = [w for w in words if is_abnormal(w)]
     calm = any(w.negated or w.kind == "normal" or "healthy" in w.concept.tags for w in words)
@@ -196,16 +203,17 @@ def _role(words: list[Word], cues: list[Word]) -> tuple[str, list[Word]]:
     if any((w.kind == "normal" or "healthy" in w.concept.tags) and not w.negated for w in words):
         named = [w for w in named if "aspect" not in w.concept.tags]  # "normal lucency"
         described = [w for w in described if "aspect" not in w.concept.tags]
-    if named or described:
-        return "abnormal", named or described
-    if any(w.kind == "boilerplate" for w in cues):
+    telling = [w for w in described if "modifier" not in w.concept.tags]
+    if named or telling:
+        return "abnormal", named or telling
+    denied = any(w.kind == "negation" for w in cues)
+    if any(w.kind == "boilerplate" for w in cues) and not (described or _denies_any(words)):
         return "boilerplate", []
     vague = [w for w in abnormal if w.kind == "finding"]
-    vague = vague or [w for w in words if "notable" in w.concept.tags]
-    denied = any(w.kind == "negation" for w in cues)
+    vague = vague or [w for w in words if "notable" in w.concept.tags and not denied]
     told = any(w.kind in ("size", "count", "certainty", "change") and not w.negated for w in words)
-    if vague and (not (calm or denied) or (told and not denied)):
-        return "abnormal", vague
+    if described or (vague and (not (calm or denied) or (told and not denied))):
+        return "abnormal", vague or described
     if calm or denied:
         return "normal", []
     return ("abnormal", abnormal) if abnormal else ("fragment", [])

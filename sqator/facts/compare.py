@@ -158,12 +158,14 @@ class _Check:
     def _leaning(self, best: Stated, extra: list[Word]) -> Iterator[Note]:
         """A fact that only an unedited one supports is a repeat, if it adds nothing to it."""
         yield Note("far_partner", self.own, [], best)
-        mentions = self._pool(extra)
-        there = [s for s in mentions if s.fact.role == "abnormal" and self._together(s)]
-        if new := [w for w in extra if not any(holds(s.fact, w) for s in there)]:
+        organs = [w for w in self.fact.place.organs if w in self.fact.words]
+        mentions = self._pool(extra + organs)
+        there = [s.fact for s in mentions if s.fact.role == "abnormal" and self._together(s)]
+        if new := [w for w in extra if not any(holds(fact, w) for fact in there)]:
             yield Note("far_extra", self.own, new, weight=len(new) / 2)
-            if any(w in self.fact.place.organs for w in new) and best not in self.nearby:
-                yield Note("absent_place", self.own, self.fact.words, weight=0.6)
+        known = {n for fact in there for w in fact.place.words for n in w.concept.lineage}
+        if any(w.name not in known and known.isdisjoint(w.concept.resembles) for w in organs):
+            yield Note("absent_place", self.own, self.fact.words, weight=0.6)
 
     def _counterparts(self) -> list[Stated]:
         """Abnormal facts that stand in this one's place and that nothing else accounts for."""
@@ -208,6 +210,8 @@ class _Check:
             yield from self._attributes(self._best(abnormal), abnormal)
             return
         kind = "vague" if vague else head.kind.replace("normal", "quality")
+        if kind == "quality" and not any("telling" in h.concept.tags for h in fact.heads):
+            kind = "shape"
         told = [word for word in fact.words if not word.negated or word in fact.heads]
         calm = [s for s in self.aligned if s.fact.role == "normal" and self._unclaimed(s)]
         normal = self._best(calm) if calm else None
@@ -225,9 +229,31 @@ class _Check:
             "elsewhere": elsewhere,
             "closest": 2 * max((likeness(fact, s.fact) for s in abnormal), default=0),
             "repeated": self._repeated(),
+            "in_one_sentence": self._in_one_sentence(told),
+            "contradicted": any(self._contradicts(s) for s in there),
             "measured": any(w.kind in ("size", "degree", "count", "side") for w in told),
         }
         yield from (Note(hint, own, fact.heads, weight=n) for hint, n in hints.items() if n)
+
+    def _in_one_sentence(self, words: list[Word]) -> float:
+        """How much of the fact one edited sentence says, in case it was only grouped otherwise."""
+        edited = [s for s in self._pool(self.fact.heads) if s.changed][:8]
+        shares = [0.0]
+        for stated in {s.base: s for s in edited}.values():
+            facts = [s.fact for s in self.other.around(stated.start, stated.end)]
+            if any(holds(fact, head) for fact in facts for head in self.fact.heads):
+                shares.append(sum(any(holds(f, w) for f in facts) for w in words) / len(words))
+        return 2 * max(shares) ** 2
+
+    def _contradicts(self, other: Stated) -> bool:
+        """Whether an edited statement of normality is about this very place."""
+        ours, theirs = self.fact.place.organs, other.fact.place.organs
+        if not (other.changed and other.fact.role == "normal" and ours and theirs):
+            return False
+        denied = denied_words(other.fact)
+        if denied and not any(holds(self.fact, replace(w, negated=False)) for w in denied):
+            return False
+        return not self.back.restatements(other)
 
     def _repeated(self) -> bool:
         """A finding that is really missed tends to be missing from both sections."""
@@ -263,11 +289,18 @@ class _Check:
     def _denial(self, denied: list[Word], other: Stated) -> Note | None:
         rivals = [w for w in other.fact.words if any(denies(d, w) for d in denied)]
         words = [d for d in denied if any(denies(d, w) for w in rivals)]
-        if not rivals or (other.changed and not self._unclaimed(other)):
+        if not rivals:
+            return None
+        # If this report asserts it too, at the same place, the denial is of something else.
+        also = self.back.restatements(other) + self.kin if other.changed else []
+        also = [s for s in also if s is not self.own and reports(s.fact, rivals)]
+        if any(not parting(s.fact.place, self.fact.place) for s in also):
             return None
         central = any(w in other.fact.heads and w.kind != "unknown" for w in rivals)
-        if central and (other in self.aligned or self._flatly(other, words)):
-            weight = 1 if other.changed and self._flatly(other, words) else 0.6
+        flatly = self._flatly(other, words) and rivals[0].kind != "unknown"
+        if (central and other in self.aligned) or (flatly and other.changed) or (flatly and central):
+            named = all(w.name in other.fact.names for w in self.fact.place.organs)
+            weight = 1 if other.changed and flatly and (named or not also) else 0.6
             return Note("denied", self.own, words, other, rivals, weight)
         return Note("denies_loosely", self.own, words, other, rivals, 0.5 + 0.5 * other.changed)
 

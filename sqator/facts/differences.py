@@ -49,7 +49,7 @@ class Errors:
         asserted = note.stated
         if category == "missed":
             denial = note.other and note.kind in ("denied", "normal_replaced")
-            if denial and note.other and (note.words[0].negated or note.kind != "denied"):
+            if denial and note.other and (note.kind != "denied" or note.words[0].negated):
                 asserted = note.other
             category = "missed" if side ^ (asserted is not note.stated) else "false"
         names = dict.fromkeys(w.name for w in asserted.fact.heads if w.kind != "unknown")

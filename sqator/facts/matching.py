@@ -42,7 +42,11 @@ def spelt_alike(a: str, b: str) -> bool:
 
 def competes(a: Word, b: Word) -> bool:
     """Whether two words that do not agree cannot both describe one finding."""
-    if a.kind != b.kind or (a.setting and b.setting and a.setting != b.setting):
+    if a.setting and b.setting and a.setting != b.setting:
+        return False
+    if a.name in b.concept.excludes:
+        return not (a.negated or b.negated)
+    if a.kind != b.kind:
         return False
     if a.negated != b.negated:
         return a.kind in ("finding", "quality", "normal", "change") and related(a, b)

@@ -31,6 +31,7 @@ CATEGORY = {
     "denied": "missed",
     "absent_finding": "missed",
     "absent_quality": "missed",
+    "absent_shape": "missed",
     "absent_vague": "missed",
     "absent_unknown": "missed",
     "absent_place": "missed",  # the other report has the finding, but nothing at this place
@@ -42,9 +43,9 @@ HINTS = (
     *("swapped", "narrower", "resembles", "hedge_gap", "hedge_added", "size_ratio"),
     *("extra_side", "extra_anatomy", "extra_position", "extra_finding", "extra_quality"),
     *("extra_size", "extra_count", "extra_degree", "extra_change", "extra_unknown"),
-    *("extra_normal", "both_unknown", "fragment", "calm"),
+    *("both_unknown", "fragment", "calm"),
     *("incidental", "follow_on", "place_abnormal", "place_normal", "elsewhere", "measured"),
-    *("denies_loosely", "far_partner", "far_extra", "closest", "repeated", "vague_advice"),
+    *("denies_loosely", "far_partner", "far_extra", "closest", "in_one_sentence", "contradicted", "repeated", "vague_advice"),
 )
 
 

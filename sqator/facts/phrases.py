@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from sqator.facts.numbers import read_numbers
 from sqator.facts.terms import Lexicon
 from sqator.facts.words import Word, read_words
+from sqator.text.units import language
 
 HEADS = frozenset(("finding", "quality", "unknown"))
 _DENIABLE = HEADS | {"normal", "procedure"}
@@ -31,13 +32,14 @@ def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
     if any(word.kind in ("number", "numeral") or word.concept.patterns for word in words):
         words = read_numbers(lexicon, words, text)
     # A Chinese comma ends a clause; an English one may only separate the items of a list.
-    phrases = _split(words, "clause" if max(text, default="") >= "\u3400" else "comma")
+    chinese = max(text, default="") >= "\u3400" and language(text) == "zh"
+    phrases = _split(words, "clause" if chinese else "comma")
     for phrase in phrases:
         if len(phrase.words) > 1:
             _blend(lexicon, phrase)
         if "setting" in phrase.kinds:
             _bind_settings(phrase.words)
-    _negate(lexicon, phrases)
+    _negate(lexicon, phrases, chinese)
     return phrases
 
 
@@ -104,15 +106,14 @@ def _bind_settings(words: list[Word]) -> None:
             word.setting = setting
 
 
-def _negate(lexicon: Lexicon, phrases: list[Phrase]) -> None:
+def _negate(lexicon: Lexicon, phrases: list[Phrase], chinese: bool) -> None:
     reaching = False
     for i, phrase in enumerate(phrases):
-        reaching = reaching and _continues(phrases, i)
+        reaching = reaching and _continues(phrases, i, chinese)
         if reaching or "negation" in phrase.kinds:
             reaching, backward = _negate_phrase(lexicon, phrase.words, reaching)
-            if backward:
+            if backward and not _miss_organ(lexicon, phrase):
                 _negate_backward(phrases, i)
-            _miss_organ(lexicon, phrase)
             phrase.kinds = {word.kind for word in phrase.words}
 
 
@@ -149,26 +150,31 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
     return reaching, backward
 
 
-def _miss_organ(lexicon: Lexicon, phrase: Phrase) -> None:
+def _miss_organ(lexicon: Lexicon, phrase: Phrase) -> bool:
     """A finding that is not seen is denied, but an organ that is not seen is absent."""
-    last = phrase.words[-1]
-    bare = "unseen" in last.concept.tags and phrase.kinds.isdisjoint(_DENIABLE)
-    if bare and "anatomy" in phrase.kinds and not any("notable" in w.concept.tags for w in phrase.words):
-        last.become(lexicon.concepts["absence"])
+    organ = False
+    for word in phrase.words:
+        if word.kind in _DENIABLE or "notable" in word.concept.tags:
+            break
+        if organ and "unseen" in word.concept.tags:
+            word.become(lexicon.concepts["absence"])
+            return True
+        organ = organ or word.kind == "anatomy"
+    return False
 
 
 def _is_trend(word: Word) -> bool:
     return word.group == "change" or (word.kind == "change" and word.name in ("worse", "better"))
 
 
-def _continues(phrases: list[Phrase], i: int) -> bool:
+def _continues(phrases: list[Phrase], i: int, chinese: bool) -> bool:
     phrase = phrases[i]
     if phrase.joint in ("stop", "clause", "or"):
         return phrase.joint == "or"
-    if phrase.joint == "link":
-        return not phrase.comma and "advice" not in phrase.kinds
-    if 0 <= phrase.verb < len(phrase.words) or "normal" in phrase.kinds:
+    if 0 <= phrase.verb < len(phrase.words) or not phrase.kinds.isdisjoint(("normal", "advice")):
         return False
+    if chinese or phrase.joint == "link":
+        return not phrase.comma
     ahead = next((p.joint for p in phrases[i + 1 : i + 20] if p.joint != "comma"), "")
     if phrase.joint == "comma" and ahead == "or":
         return True
@@ -180,6 +186,8 @@ def _negate_backward(phrases: list[Phrase], i: int) -> None:
     for j in range(i, max(-1, i - 8), -1):
         for word in phrases[j].words:
             word.negated = word.kind != "negation"
+            if j == i and word.group == "phrase" and "unseen" in word.concept.tags:
+                break
         bare = j == i and phrases[j].kinds.isdisjoint(HEADS | {"anatomy"})
         if not (bare or phrases[j].joint in ("and", "or")) or j == 0:
             break

@@ -62,8 +62,7 @@ def mark_sides(phrases: list[Phrase]) -> list[Word]:
         for word in own:
             if word.kind == "side":
                 word.sides = _SIDES.get(word.name, 0)
-                coordinated = found and found[-1].kind == "side"  # "right and left lungs"
-                sides = word.sides | (sides if coordinated else 0)
+                sides = word.sides
             else:
                 word.sides = 1 if "left" in word.concept.tags else sides
             word.listed = listed

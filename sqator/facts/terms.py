@@ -15,7 +15,7 @@ KINDS = (
     *("certainty", "count", "change", "comparison", "advice", "procedure", "unit", "numeral"),
     *("grade", "reference", "joint", "marker", "aspect", "setting", "filler", "boilerplate"),
 )
-_LINKS = ("compound", "blend", "tag", "resembles", "heading")
+_LINKS = ("compound", "blend", "tag", "resembles", "excludes", "heading")
 _SECTIONS = ("findings", "impression", "addendum", "other")
 
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{4}|\d{4}[-/.年]\d\d?(?:[-/.月]\d\d?日?|月)|\d\d?/\d\d?/\d\d\b"
@@ -37,6 +37,7 @@ class Concept:
     lineage: frozenset[str] = frozenset()  # its own name and those of its ancestors
     tags: set[str] = field(default_factory=set)
     resembles: set[str] = field(default_factory=set)
+    excludes: set[str] = field(default_factory=set)
     opposite: "Concept | None" = None  # the other member of an axis of two
     patterns: list[str] = field(default_factory=list)  # "rib {}" for the third rib, of rank 3
 
@@ -144,11 +145,11 @@ class Lexicon:
             for term in line.terms:
                 for concept in self._resolve(line, [term]):
                     concept.tags.add(line.head)
-        elif kind == "resembles":
+        elif kind in ("resembles", "excludes"):
             for one in self._resolve(line, [line.head]):
                 for other in self._resolve(line, line.terms):
-                    one.resembles.add(other.name)
-                    other.resembles.add(one.name)
+                    getattr(one, kind).add(other.name)
+                    getattr(other, kind).add(one.name)
         else:
             for pair in line.terms:
                 parts = self._resolve(line, [line.head, *pair.split(" + ")])

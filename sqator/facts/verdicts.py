@@ -13,7 +13,7 @@ def is_certain(note: Note) -> bool:
         word, rival = note.words[0], note.rivals[0]
         asserted = ours if rival.negated else theirs
         calm = any(w.kind == "normal" or w.negated for w in asserted.words)
-        return word.name == rival.name and not calm and "context" not in word.concept.tags
+        return word.name == rival.name and not calm and word.name in {w.name for w in asserted.heads}
     known = all(fact.heads and fact.heads[0].kind != "unknown" for fact in (ours, theirs))
     if note.kind not in ("side", "size") or not known:
         return False
