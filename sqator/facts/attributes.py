@@ -101,6 +101,8 @@ def _sizes(
 def conflict(word: Word, rival: Word) -> str:
     if word.negated != rival.negated and word.kind == "finding":
         return "denied"
+    if "direction" in (word.group, rival.group):
+        return "side"
     if word.kind == "anatomy":
         return site_kind(word, rival)
     if word.kind in ("quality", "normal") or rival.name in word.concept.excludes:
@@ -125,6 +127,8 @@ def _extra(own: Stated, word: Word, best: Stated) -> Note:
     others = [w for w in own.fact.words if w.kind == word.kind and holds(best.fact, w)]
     if word.kind == "position" and any(w.group == word.group for w in others):
         return Note("site_listed", own, [word], best)
+    if word.group == "shape" and any(w.group == "shape" for w in others):
+        return Note("absent_listed", own, [word], best, weight=0.5)
     if word.kind == "anatomy" and word in own.fact.place.organs:
         if word.listed and any(w.listed and "part" not in w.concept.tags for w in others):
             return Note("absent_listed", own, [word], best)

@@ -191,6 +191,12 @@ def is_abnormal(word: Word) -> bool:
     return word.kind in HEADS and not word.negated and "neutral" not in word.concept.tags
 
 
+def _reassures(word: Word) -> bool:
+    if word.negated:
+        return word.name == "lesion"
+    return word.kind == "normal" or "healthy" in word.concept.tags
+
+
 def _denies_any(words: list[Word]) -> bool:
     return any(word.negated and word.kind in ("finding", "quality") for word in words)
 
@@ -200,7 +206,7 @@ def _role(words: list[Word], cues: list[Word]) -> tuple[str, list[Word]]:
     calm = any(w.negated or w.kind == "normal" or "healthy" in w.concept.tags for w in words)
     named = [w for w in abnormal if w.kind == "finding" and w.group != "generic"]
     described = [w for w in abnormal if w.kind in ("quality", "normal")]
-    if any((w.kind == "normal" or "healthy" in w.concept.tags) and not w.negated for w in words):
+    if any(map(_reassures, words)):
         named = [w for w in named if "aspect" not in w.concept.tags]  # "normal lucency"
         described = [w for w in described if "aspect" not in w.concept.tags]
     telling = [w for w in described if "modifier" not in w.concept.tags]
@@ -211,6 +217,7 @@ def _role(words: list[Word], cues: list[Word]) -> tuple[str, list[Word]]:
         return "boilerplate", []
     vague = [w for w in abnormal if w.kind == "finding"]
     vague = vague or [w for w in words if "notable" in w.concept.tags and not denied]
+    vague = vague or [w for w in words[:1] if w.name == "involving" and not denied]
     told = any(w.kind in ("size", "count", "certainty", "change") and not w.negated for w in words)
     if described or (vague and (not (calm or denied) or (told and not denied))):
         return "abnormal", vague or described

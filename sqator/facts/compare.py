@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqator.facts.attributes import compare_attributes, conflict, site_kind
 from sqator.facts.clauses import Fact
-from sqator.facts.matching import competes, denied_words, denies, holds, likeness, reports, resembles
+from sqator.facts.matching import competes, denied_words, denies, holds, likeness, opposed, reports, resembles
 from sqator.facts.notes import Note
 from sqator.facts.places import parting, related
 from sqator.facts.reports import Report, Stated
@@ -120,6 +120,7 @@ class _Check:
     def _finding(self) -> Iterator[Note]:
         own, heads = self.own, self.fact.heads
         same = {s: n for s in self._pool(heads) if (n := reports(s.fact, heads))}
+        same = {s: n for s, n in same.items() if s in self.aligned or not opposed(self.fact, s.fact)}
         partners = [s for s in same if self._together(s)]
         exact = [s for s in partners if same[s] == 2]
         if not any(s.changed for s in exact):
@@ -197,6 +198,8 @@ class _Check:
         )
         sites = [[w for w in side if w.kind == "anatomy"] for side in (words, rivals)]
         kind = site_kind(sites[0][-1], sites[1][-1]) if all(sites) else "position"
+        if words and all(word.group == "direction" for word in words):
+            kind = "side"
         return Note(kind, self.own, words, twin, rivals, weight)
 
     def _absent(self, elsewhere: bool) -> Iterator[Note]:

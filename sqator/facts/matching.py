@@ -88,6 +88,12 @@ def resembles(a: Fact, b: Fact) -> bool:
     )
 
 
+def opposed(a: Fact, b: Fact) -> bool:
+    """A patchy dense area and a patchy lucent one are two findings."""
+    ours = [w for w in a.heads if w.kind == "quality" and w.group != "shape" and not holds(b, w)]
+    return any(competes(w, v) and not holds(a, v) for w in ours for v in b.heads)
+
+
 def denies(denied: Word, stated: Word) -> bool:
     """ "No mass" denies a tumour, but "no tumour" does not deny a mass."""
     if stated.negated or (denied.setting and stated.setting not in ("", denied.setting)):

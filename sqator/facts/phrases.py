@@ -89,10 +89,11 @@ def _blend(lexicon: Lexicon, phrase: Phrase) -> None:
             for other in phrase.words[:60]:
                 if other.name in results:
                     other.become(results[other.name])
-                    spent.add(word)
-    if spent:
-        phrase.words = [w for w in phrase.words if w not in spent or w.kind == "anatomy"]
-        phrase.kinds = {word.kind for word in phrase.words}
+                    if word.kind not in ("anatomy", "side"):
+                        spent.add(word)
+                        other.end = word.end if word.start == other.end else other.end
+            phrase.words = [w for w in phrase.words if w not in spent]
+            phrase.kinds = {w.kind for w in phrase.words}
 
 
 def _bind_settings(words: list[Word]) -> None:
