@@ -1,17 +1,19 @@
 """Group a sentence's phrases into facts, so that each attribute belongs to one finding."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from sqator.facts.phrases import HEADS, Phrase, read_phrases
-from sqator.facts.places import PLACES, Place, mark_sides, place_of
+from sqator.facts.places import PLACES, Place, is_level, mark_sides, place_of
 from sqator.facts.terms import Lexicon
 from sqator.facts.words import Word
 
 _PREDICATES = HEADS | {"normal", "negation", "advice", "boilerplate"}
 _AMOUNTS = frozenset(("size", "count", "degree", "change"))
 _STRUCTURAL = frozenset(
-    ("negation", "aspect", "setting", "comparison", "marker", "advice", "boilerplate")
+    ("negation", "aspect", "setting", "comparison", "marker", "advice", "procedure", "boilerplate")
 )
+_ORDERS = (("follow up", "time"), ("urgent", "consultation"), ("urgent", "biopsy"))
 _LISTS = ("and", "or", "comma")
 
 
@@ -31,7 +33,7 @@ class Fact:
     signature: frozenset[tuple[str, int, int]] = field(init=False)
 
     def __post_init__(self) -> None:
-        words = self.words + self.place.words if self.inherited else self.words
+        words = self.words + self.place.words
         self.names = frozenset(w.name for w in words)
         self.signature = frozenset((w.name + w.setting, w.negated, w.sides) for w in words)
 
@@ -39,7 +41,9 @@ class Fact:
         return [word for word in self.words if word.kind == kind]
 
 
-def read_facts(lexicon: Lexicon, sentence: str) -> list[Fact]:
+@lru_cache(maxsize=4096)  # reports repeat their templates; facts are never changed once read
+def read_facts(lexicon: Lexicon, sentence: str, label: str = "") -> list[Fact]:
+    """`label` is the "L4-5:" or "Right breast:" that an earlier sentence of the line began with."""
     if len(sentence) < 40 and sentence.endswith((":", "：")):  # "Lymph nodes and masses:"
         return []
     phrases = read_phrases(lexicon, sentence)
@@ -47,13 +51,25 @@ def read_facts(lexicon: Lexicon, sentence: str) -> list[Fact]:
     advising = any(map(_advises, phrases))
     groups = _group(phrases)
     places = [place_of(mark_sides(group)) for group in groups]
+    labelled = _label_place(lexicon, label) if label else None
     facts: list[Fact] = []
     for i, group in enumerate(groups):
-        lent = _lender(groups, places, i)
-        if lent:
+        if lent := _lender(groups, places, i) or (not places[i].organs and labelled):
             places[i] = places[i].within(lent)
+        elif (levels := _levels(places[i - 1] if i else labelled)) and not _levels(places[i]):
+            places[i] = places[i].within(place_of(levels))
         facts += _facts([w for p in group for w in p.words], places[i], bool(lent), advising)
     return facts
+
+
+def _label_place(lexicon: Lexicon, label: str) -> Place | None:
+    """Its words are outside the sentence, so they get no width."""
+    place = place_of([replace(w, start=0, end=0) for w in mark_sides(read_phrases(lexicon, label))])
+    return place if place.sides or _levels(place) else None
+
+
+def _levels(place: Place | None) -> list[Word]:
+    return [word for word in place.organs if is_level(word)] if place else []
 
 
 def _advises(phrase: Phrase) -> bool:
@@ -61,7 +77,7 @@ def _advises(phrase: Phrase) -> bool:
     if "procedure" not in phrase.kinds:
         return "advice" in phrase.kinds
     names = {word.name for word in phrase.words} | {word.group for word in phrase.words}
-    return "advice" in phrase.kinds or "reposition" in names or names >= {"follow up", "time"}
+    return "advice" in phrase.kinds or "reposition" in names or any(map(names.issuperset, _ORDERS))
 
 
 def _read_comparisons(lexicon: Lexicon, phrases: list[Phrase]) -> None:
@@ -153,27 +169,37 @@ def _lender(groups: list[list[Phrase]], places: list[Place], i: int) -> Place | 
 
 def _facts(everything: list[Word], place: Place, inherited: bool, advising: bool) -> list[Fact]:
     cues = [w for w in everything if w.kind in _STRUCTURAL]
-    words = [w for w in everything if w.kind not in _STRUCTURAL and w.kind != "procedure"]
+    words = [w for w in everything if w.kind not in _STRUCTURAL]
     words = [w for w in words if not (w.negated and w.name == "significant")]
     start, end = everything[0].start, everything[-1].end
     facts = []
-    if advising:
-        advice = [w for w in everything if w.kind == "procedure" or w.group == "time"]
-        words = [w for w in words if w.group != "time"]
-        if advice or any(w.kind == "advice" for w in cues):
-            if not any(w.kind in ("finding", "quality") for w in words):
-                advice, words = advice + words, []
-            heads = [w for w in advice if w.group != "generic" and w.kind in ("procedure", "size")]
-            if any(w.name == "correlate" for w in advice):
-                heads = []
-            heads = [w for w in heads if w.kind == "procedure" or w.group == "time"]
-            facts.append(Fact("advice", start, end, advice, cues, heads, place_of([]), False))
-            if not words:
-                return facts
+    if advising and (advice := _advice(words, cues)):
+        generic = any(w.name == "correlate" for w in advice)
+        heads = [] if generic else [w for w in advice if _commits(w)]
+        facts.append(Fact("advice", start, end, advice, cues, heads, place_of([]), False))
+        if not (words := [word for word in words if word not in advice]):
+            return facts
     for word in words:
         _turn_over(word)
     role, heads = _role(words, cues)
     return [*facts, Fact(role, start, end, words, cues, heads, place, inherited)]
+
+
+def _advice(words: list[Word], cues: list[Word]) -> list[Word]:
+    """The words that say what is advised, leaving any finding that it is advised for."""
+    advised = any(cue.kind == "advice" for cue in cues)
+    acts = [w for w in words if w.kind == "finding" and "context" in w.concept.tags and advised]
+    if any(w.kind in ("finding", "quality") and w not in acts for w in words):
+        return [w for w in (*words, *cues) if w.kind == "procedure" or w.group == "time"]
+    procedures = [cue for cue in cues if cue.kind == "procedure"]
+    unread = words and all(w.kind in ("unknown", "size") for w in words)
+    return words + procedures if advised or procedures or unread else []
+
+
+def _commits(word: Word) -> bool:
+    if word.kind == "procedure":
+        return word.group != "generic" or word.negated
+    return word.kind in ("finding", "unknown") or word.group == "time"
 
 
 def _turn_over(word: Word) -> None:

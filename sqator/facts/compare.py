@@ -125,7 +125,8 @@ class _Check:
         exact = [s for s in partners if same[s] == 2]
         if not any(s.changed for s in exact):
             twins = [s for s in same if s.changed and s not in partners]
-            twins = [s for s in twins if (s in self.aligned or not partners) and self._unclaimed(s)]
+            far = [s for s in twins if not partners and likeness(self.fact, s.fact) > 0.55]
+            twins = [s for s in twins if (s in self.aligned or s in far) and self._unclaimed(s)]
             if twins and not any(s in self.aligned for s in partners):
                 yield self._misplaced(self._best(twins))
                 return
@@ -165,7 +166,8 @@ class _Check:
         if new := [w for w in extra if not any(holds(fact, w) for fact in there)]:
             yield Note("far_extra", self.own, new, weight=len(new) / 2)
         known = {n for fact in there for w in fact.place.words for n in w.concept.lineage}
-        if any(w.name not in known and known.isdisjoint(w.concept.resembles) for w in organs):
+        unseen = any(w.name not in known and known.isdisjoint(w.concept.resembles) for w in organs)
+        if unseen or (new and any(cue.kind == "marker" for cue in self.fact.cues)):
             yield Note("absent_place", self.own, self.fact.words, weight=0.6)
 
     def _counterparts(self) -> list[Stated]:
@@ -283,6 +285,9 @@ class _Check:
         calm = [s for s in self.aligned if s.fact.role == "normal"]
         for other in () if calm else self._counterparts()[:1]:
             yield Note("normal_replaced", own, fact.words, other, other.fact.heads, 0.4)
+        if calm and any(w.kind in ("size", "change") for w in fact.words):
+            notes = self._attributes(self._best(calm), calm)
+            yield from (note for note in notes if note.kind in ("size", "size_ratio", "change"))
         if len(calm) == 1 and parting(fact.place, calm[0].fact.place) == "side":
             other = calm[0]
             if likeness(fact, other.fact) > 0.5 and self._unclaimed(other):
@@ -330,7 +335,8 @@ class _Check:
         lost = [w for w in self.fact.words if not any(holds(s.fact, w) for s in pool)]
         rivals = [w for s in edited for w in s.fact.heads if not holds(self.fact, w)]
         if specific := [w for w in lost if w in self.fact.heads]:
-            weight = 1 if rivals or len(specific) == len(self.fact.heads) else 0.5
+            known = any(word.kind != "unknown" for word in specific)
+            weight = 1 if known and (rivals or specific == self.fact.heads) else 0.5
             yield Note("advice", self.own, specific, next(iter(edited), None), rivals, weight)
         elif lost:
             told = any(w.group != "generic" for w in lost)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqator.facts.bags import Bag, fill_bag
-from sqator.facts.clauses import Fact
 from sqator.facts.compare import Comparison
 from sqator.facts.differences import Difference, Errors
 from sqator.facts.features import FEATURES, span_features
@@ -32,8 +31,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
     """One Evidence for each span. The spans must be all the pair's differences, in order."""
     if not spans:
         return []
-    parsed: dict[str, list[Fact]] = {}
-    draft, final = Report(lexicon, junior, parsed), Report(lexicon, senior, parsed)
+    draft, final = Report(lexicon, junior), Report(lexicon, senior)
     old, new = [s.junior_range for s in spans], [s.senior_range for s in spans]
     ways = Comparison(draft, final, old, new), Comparison(final, draft, new, old)
     blamed: list[list[tuple[int, Note]]] = [[] for _ in spans]
@@ -57,7 +55,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
                 differences=errors.worst_first(notes),
                 novel=(_novel(0, old[i], bags[0], notes), _novel(1, new[i], bags[1], notes)),
                 certain=section != "other" and any(is_certain(note) for _, note in notes),
-                settled=None if notes and not span.cosmetic else settle(span, bags, nearby),
+                settled=None if notes and not span.cosmetic else settle(lexicon, span, bags, nearby),
             )
         )
     return found

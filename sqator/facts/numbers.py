@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from sqator.facts.terms import Lexicon, Meaning
-from sqator.facts.words import Word
+from sqator.facts.words import DATE, Word
 
 _BETWEEN = re.compile(r"\W{0,4}|\s*(?:x|by|to|and|through|至|到|乘|及|和)\s*", re.IGNORECASE)
 _RANGE = re.compile(r"[-–—~～至到]|\b(?:to|through)\b", re.IGNORECASE)
@@ -79,8 +79,11 @@ def _classify(run: list[Word], before: list[Word], after: list[Word], text: str)
     for word in run:
         small = word.value.is_integer() and word.value <= _LONGEST_RANGE
         word.group = ""
-        if (previous and previous.kind == "reference") or 1900 < word.value < 2100:
+        if previous and previous.kind == "reference":
             word.kind = "filler"
+        elif word.value.is_integer() and 1980 < word.value < 2100:
+            word.become(DATE)
+            continue
         elif levelled and small and not graded:
             word.kind, word.group = "position", "number"
         elif small and (graded or word.kind == "numeral"):

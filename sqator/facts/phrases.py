@@ -77,8 +77,8 @@ def _pivots(phrase: Phrase, ahead: list[Word]) -> bool:
         return False
     if ahead[0].kind == "negation" and ahead[0].group != "forward":
         return False
-    following = next((w.kind for w in ahead if w.kind in HEADS or w.kind == "joint"), "joint")
-    return following != "joint"
+    following = next((w for w in ahead if w.kind in HEADS or w.kind == "joint"), None)
+    return bool(following and following.kind != "joint" and following.name != "lesion")
 
 
 def _blend(lexicon: Lexicon, phrase: Phrase) -> None:
@@ -130,6 +130,8 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
                 cue.become(lexicon.concepts["possible"])
                 word.become(lexicon.concepts["possible"])
                 cue, reaching = None, False
+            elif "unseen" in word.concept.tags and any(w.kind == "comparison" for w in words):
+                word.become(lexicon.concepts["new"])  # "not seen on the prior study"
             elif word.group in ("phrase", "exclusion", "final"):
                 backward = backward or word.group != "final" or word is words[-1]
             else:
@@ -146,6 +148,7 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
                 cue, denied = None, denied or word.kind in ("finding", "quality")
     if cue and any(word.kind == "comparison" for word in words):
         cue.become(lexicon.concepts["stable"])  # 较前无改变
+        reaching = False
     elif cue and not (words[-1].negated and words[-1].kind in _OPENERS | {"anatomy", "position"}):
         backward = backward or any(w.kind in HEADS and not w.negated for w in words)
     return reaching, backward

@@ -25,6 +25,10 @@ class Place(NamedTuple):
         return place_of(lent + self.words)
 
 
+def is_level(word: Word) -> bool:
+    return "spine" in word.concept.lineage and not word.name.replace(" ", "").isalpha()
+
+
 def place_of(words: list[Word]) -> Place:
     sides, organs = 0, []
     axes: dict[str, set[str]] = {}
@@ -41,8 +45,7 @@ def place_of(words: list[Word]) -> Place:
         organs = [word for word in organs if word.name not in wholes]
     for word in organs:  # two levels, or two lobes, exclude each other as positions do
         if len(word.concept.lineage) > 2:
-            level = any(map(str.isdigit, word.name)) and "spine" in word.concept.lineage
-            axis = f"level {'-' in word.name}" if level else word.concept.parent
+            axis = f"level {'-' in word.name}" if is_level(word) else word.concept.parent
             axes.setdefault(axis, set()).add(word.name)
     return Place(words, sides, organs, axes)
 
@@ -50,7 +53,7 @@ def place_of(words: list[Word]) -> Place:
 def mark_sides(phrases: list[Phrase]) -> list[Word]:
     """Give each place word the side that governs it, and return the place words."""
     found: list[Word] = []
-    sides = 0
+    sides, sided = 0, sum("side" in phrase.kinds for phrase in phrases)
     for i, phrase in enumerate(phrases):
         if phrase.kinds.isdisjoint(PLACES):
             continue
@@ -58,6 +61,9 @@ def mark_sides(phrases: list[Phrase]) -> list[Word]:
         stated = [word for word in own if word.kind == "side"]
         if stated and own[0].kind != "side":  # "the fissure on the right"
             sides = _SIDES.get(stated[0].name, 0)
+        if stated and sided > 1:  # "small right and large left effusions"
+            for word in phrase.words:
+                word.setting = stated[0].name if word.kind in ("degree", "size") else word.setting
         listed = any(p.joint in ("and", "or") for p in phrases[max(i, 1) : i + 2])
         for word in own:
             if word.kind == "side":

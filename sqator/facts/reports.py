@@ -20,6 +20,7 @@ _HEADING = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_LABEL = re.compile(r"[^:：,，]{2,24}[:：](?!\d\d)")
 _LONGEST_SENTENCE = 600  # text without full stops is cut, so that time stays linear
 _NEAREST = 12
 
@@ -40,16 +41,19 @@ class Stated:
 
 
 class Report:
-    def __init__(self, lexicon: Lexicon, text: str, parsed: dict[str, list[Fact]]) -> None:
+    def __init__(self, lexicon: Lexicon, text: str) -> None:
         self.text = text
         self.stated: list[Stated] = []
         self.sentences = _sentences(lexicon, text)
         self._starts = [start for start, _, _ in self.sentences]
         self._firsts = [0]  # of each sentence, the index of its first fact
+        label, last = "", 0
         for start, end, section in self.sentences:
             sentence = text[start:end]
-            if (facts := parsed.get(sentence)) is None:
-                facts = parsed[sentence] = read_facts(lexicon, sentence)
+            own = _LABEL.match(sentence)
+            label = "" if own or "\n" in text[last:start] else label
+            facts = read_facts(lexicon, sentence, label)
+            label, last = own[0] if own else label, end
             self.stated += [Stated(f, start, start + f.start, start + f.end, section) for f in facts]
             self._firsts.append(len(self.stated))
         self.signatures = Counter(stated.fact.signature for stated in self.stated)
@@ -90,9 +94,9 @@ class Report:
         seen = set()
         for stated in self.stated:
             # A history does not report a finding, and a repeated sentence adds nothing.
-            if stated.section == "other" or stated.fact in seen:
+            if stated.section == "other" or (stated.fact, stated.changed) in seen:
                 continue
-            seen.add(stated.fact)
+            seen.add((stated.fact, stated.changed))
             for name in stated.fact.names:
                 exact.setdefault(name, []).append(stated)
             for name in {n for w in stated.fact.words for n in w.concept.lineage or (w.name,)}:

@@ -45,6 +45,18 @@ class Concept:
 Meaning = tuple[Concept, ...]
 
 
+@dataclass(slots=True)
+class Entry:
+    """The terms that share their stems. Spelling tells "resolved" from "resolving"."""
+
+    usual: Meaning
+    spellings: dict[str, Meaning]
+    cost: float  # a filler is cheaper, so that 无回声区 is not read as 无 and 回声区
+
+    def meaning(self, tokens: list[str]) -> Meaning:
+        return self.spellings.get(" ".join(tokens), self.usual)
+
+
 class _Line(NamedTuple):
     where: str
     heading: list[str]
@@ -64,7 +76,7 @@ class Lexicon:
         self.concepts: dict[str, Concept] = {}
         self.headings: dict[str, str] = {}
         self.blends: dict[str, dict[str, Concept]] = {}
-        self.trie: dict[str, Any] = {}  # "" holds a term's meanings, by exact spelling
+        self.trie: dict[str, Any] = {}  # a term ends where a node holds its Entry under ""
 
     @classmethod
     def load(cls, extra: Sequence[str] = ()) -> Self:
@@ -82,7 +94,7 @@ class Lexicon:
         node = self.trie
         for token in tokens:
             node = node.get(stem(token), {})
-        return meaning_of(node[""], tokens) if "" in node else ()
+        return node[""].meaning(tokens) if "" in node else ()
 
     def _add(self, lines: list[_Line]) -> None:
         """Concepts come first, so that a line may refer to one further down."""
@@ -121,7 +133,11 @@ class Lexicon:
         node = self.trie
         for token in tokens:
             node = node.setdefault(stem(token), {})
-        node.setdefault("", {})[" ".join(tokens)] = meaning
+        entry = node.setdefault("", Entry(meaning, {}, 0.95 if meaning[0].kind == "filler" else 1))
+        spelling = " ".join(tokens)
+        if entry.spellings.keys() <= {spelling}:
+            entry.usual = meaning
+        entry.spellings[spelling] = meaning
 
     def _resolve(self, line: _Line, terms: list[str]) -> Meaning:
         found: list[Concept] = []
@@ -176,12 +192,6 @@ class Lexicon:
 
 
 PROBLEMS: list[tuple[str, str]] = []
-
-
-def meaning_of(spellings: dict[str, Meaning], tokens: Sequence[str]) -> Meaning:
-    """The exact spelling decides between terms of one stem: "resolved" and "resolving"."""
-    exact = spellings.get(" ".join(tokens)) if len(spellings) > 1 else None
-    return exact or next(iter(spellings.values()))
 
 
 def _read(source: str, text: str) -> Iterator[_Line]:

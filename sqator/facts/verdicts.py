@@ -1,21 +1,24 @@
 """The two cases that need no model: a plain contradiction, and an edit that changes no fact."""
 
 from sqator.facts.bags import Bag, exchanged
+from sqator.facts.clauses import Fact
 from sqator.facts.notes import Note
+from sqator.facts.terms import Lexicon
+from sqator.facts.words import read_words
 from sqator.records import Span
+
+_MORE_THAN_NORMAL = ("size", "change", "certainty", "count", "degree", "unknown")
 
 
 def is_certain(note: Note) -> bool:
-    if note.weight < 1 or not note.other or not note.rivals:
+    if note.weight < 1 or not (note.other and note.words and note.rivals):
         return False
     ours, theirs = note.stated.fact, note.other.fact
     if note.kind == "denied":
-        word, rival = note.words[0], note.rivals[0]
-        asserted = ours if rival.negated else theirs
-        calm = any(w.kind == "normal" or w.negated for w in asserted.words)
-        return word.name == rival.name and not calm and word.name in {w.name for w in asserted.heads}
+        denial, assertion = (ours, theirs) if note.words[0].negated else (theirs, ours)
+        return note.words[0].name == note.rivals[0].name and _plainly_denies(denial, assertion, note)
     known = all(fact.heads and fact.heads[0].kind != "unknown" for fact in (ours, theirs))
-    if note.kind not in ("side", "size") or not known:
+    if note.kind not in ("side", "size") or not known or ours.inherited or theirs.inherited:
         return False
     # The rest of the fact must be the same, or these may be two findings.
     rest = [{w.name for w in fact.words if w.kind != note.kind} for fact in (ours, theirs)]
@@ -25,25 +28,58 @@ def is_certain(note: Note) -> bool:
     return alike and (note.kind == "side" or note.words[0].group == "length")
 
 
-def settle(span: Span, bags: tuple[Bag, Bag], nearby: bool) -> str | None:
+def _plainly_denies(denial: Fact, assertion: Fact, note: Note) -> bool:
+    """An ordinary "no", of the very finding, at a place that the other report names."""
+    if not any(head.name == note.words[0].name for head in assertion.heads):
+        return False
+    if any(w.kind == "normal" or w.negated or "aspect" in w.concept.tags for w in assertion.heads):
+        return False
+    if any(w.kind in ("normal", "unknown") for w in assertion.words + denial.words):
+        return False
+    if any(cue.kind == "negation" for cue in assertion.cues):
+        return False
+    cues = [cue for cue in denial.cues if cue.kind == "negation"]
+    denied = [word for word in denial.words if word.negated]
+    forward = not cues or (cues[0].name == "no" and denied and cues[0].start <= denied[0].start)
+    bare = bool(cues) and cues[0].name == "none" and cues[0].end == denial.end
+    named = all(word.name in assertion.names for word in denial.place.organs)
+    return bool(forward or bare) and named and not (denial.inherited or denial.heads)
+
+
+def settle(lexicon: Lexicon, span: Span, bags: tuple[Bag, Bag], nearby: bool) -> str | None:
     """The harmless category of a span that no note was blamed on, if it is beyond doubt."""
     if span.cosmetic:
         return "format"
-    words = bags[0].words + bags[1].words
-    touched = bags[0].touched + bags[1].touched
-    if nearby or any(word.kind == "unknown" for _, word in words) or exchanged(bags):
+    words = [word for bag in bags for _, word in bag.words]
+    if nearby or any(word.kind == "unknown" for word in words) or exchanged(bags):
         return None
-    roles = {stated.fact.role for stated in touched if stated.changed}
-    if not roles:
-        if not any(map(str.isalnum, span.junior_text + span.senior_text)):
-            return "format"
-        if span.kind != "revision" and words:
-            return "order"
-        return "format" if words and all(w.kind == "size" for _, w in words) else "wording"
-    if roles == {"boilerplate"} and not words:
-        return "boilerplate"
-    doubtful = ("size", "change", "certainty", "count", "unknown")
+    roles = {stated.fact.role for bag in bags for stated in bag.touched if stated.changed}
     edited = [stated.fact for bag in bags for stated in bag.around if stated.changed]
-    if all(f.role == "normal" and not any(w.kind in doubtful for w in f.words) for f in edited):
+    if roles == {"boilerplate"}:
+        return None if words else "boilerplate"
+    if (roles and not all(map(_only_normal, edited))) or _holds_relation(lexicon, span):
+        return None
+    if roles:
         return "wording" if span.kind == "revision" else "normal"
-    return None
+    if not any(map(str.isalpha, span.junior_text + span.senior_text)):
+        return "format"
+    if span.kind != "revision" and words:
+        return "order"
+    return "format" if words and all(word.kind == "size" for word in words) else "wording"
+
+
+def _only_normal(fact: Fact) -> bool:
+    """ "No flow" and "not seen" are denials, but need not be good news."""
+    if fact.role != "normal" or any(word.kind in _MORE_THAN_NORMAL for word in fact.words):
+        return False
+    denied = [word for word in fact.words if word.negated]
+    if any("aspect" in w.concept.tags or "neutral" in w.concept.tags for w in denied):
+        return False
+    cues = [cue.name for cue in fact.cues if cue.kind == "negation"]
+    return not cues or (bool(denied) and cues[0] in ("no", "non"))
+
+
+def _holds_relation(lexicon: Lexicon, span: Span) -> bool:
+    """Facts leave out "toward" and "away from", so they cannot vouch for a span that holds one."""
+    words = read_words(lexicon, f"{span.junior_text} {span.senior_text}")
+    return any(word.group == "relation" or word.kind == "procedure" for word in words)

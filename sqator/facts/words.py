@@ -1,14 +1,16 @@
 """Cut a sentence into words, each with its concept. A word outside the lexicon is kept."""
 
+import re
 from dataclasses import dataclass
 
-from sqator.facts.terms import TOKEN, Concept, Lexicon, Meaning, meaning_of, stem
+from sqator.facts.terms import TOKEN, Concept, Entry, Lexicon, Meaning, stem
 from sqator.text.units import fold
 
 UNKNOWN = Concept("", "unknown")
 NUMBER = Concept("", "number")
 DATE = Concept("date", "comparison")
 
+_CLOCK = re.compile(r"([1-9]|1[012]):[03]0")
 _UNKNOWN_COST = 1.6  # two terms cost more than one unknown word, but less than a term and one
 
 
@@ -42,26 +44,21 @@ def read_words(lexicon: Lexicon, text: str) -> list[Word]:
     words: list[Word] = []
     i = 0
     while i < len(tokens):
-        after, spellings = steps[i]
+        after, entry = steps[i]
         start, end = matches[i].start(), matches[after - 1].end()
-        token = tokens[i]
-        if spellings:
-            meaning = meaning_of(spellings, tokens[i:after])
-        else:
-            meaning = _derive(lexicon, token) if len(token) > 4 and token.isalpha() else ()
+        if entry:
+            meaning = entry.meaning(tokens[i:after]) if len(entry.spellings) > 1 else entry.usual
+        elif not (meaning := _derive(lexicon, tokens[i])) and tokens[i][0].isalnum():
+            words.append(_unlisted(tokens[i], start, end))
         for c in meaning:
             words.append(Word(start, end, c, c.name, c.kind, c.group, c.rank))
-        if not meaning and token[0].isalnum():
-            words.append(_unlisted(token, start, end))
         i = after
     if len(folded) != len(text):
         _restore_offsets(words, text)
     return words
 
 
-def _fewest_terms(
-    lexicon: Lexicon, tokens: list[str]
-) -> list[tuple[int, dict[str, Meaning] | None]]:
+def _fewest_terms(lexicon: Lexicon, tokens: list[str]) -> list[tuple[int, Entry | None]]:
     """For each token, the end of the term to read there so that the rest takes fewest terms.
 
     A tie goes to the reading whose last term is longer, which is usually right in Chinese.
@@ -69,15 +66,15 @@ def _fewest_terms(
     stems = [stem(token) if len(token) > 3 else token for token in tokens]
     count, trie = len(stems), lexicon.trie
     costs = [0.0] * (count + 1)
-    steps: list[tuple[int, dict[str, Meaning] | None]] = [(0, None)] * count
+    steps: list[tuple[int, Entry | None]] = [(0, None)] * count
     stems.append(" ")
     for i in range(count - 1, -1, -1):
         j = i + 1
         best, steps[i] = costs[j] + _UNKNOWN_COST, (j, None)
         node = trie.get(stems[i])
         while node:
-            if "" in node and costs[j] + 1 < best:
-                best, steps[i] = costs[j] + 1, (j, node[""])
+            if (entry := node.get("")) and costs[j] + entry.cost < best - 0.01:
+                best, steps[i] = costs[j] + entry.cost, (j, entry)
             node = node.get(stems[j])
             j += 1
         costs[i] = best
@@ -86,10 +83,12 @@ def _fewest_terms(
 
 def _derive(lexicon: Lexicon, token: str) -> Meaning:
     """Read "nondilated" as "non dilated" and "diffusely" as "diffuse"."""
+    if clock := _CLOCK.fullmatch(token):
+        return lexicon.lookup(f"{clock[1]} o'clock")
     if token.endswith("ly") and (meaning := lexicon.lookup(token[:-2])):
         return meaning
     for cut in range(2, min(7, len(token) - 3)):
-        prefix = lexicon.trie.get(stem(token[:cut]), {}).get("", {}).get(token[:cut], ())
+        prefix = lexicon.lookup(token[:cut])
         if prefix and "prefix" in prefix[0].tags and (rest := lexicon.lookup(token[cut:])):
             return (*prefix, *rest)
     return ()
