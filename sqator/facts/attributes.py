@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import log
 
+from sqator.facts.compare import Outlook
 from sqator.facts.matching import agrees, certainty, competes, holds
 from sqator.facts.notes import Note
-from sqator.facts.places import related
+from sqator.facts.places import parting, related
 from sqator.facts.reports import Stated
 from sqator.facts.words import Word
 
 
-def compare_attributes(
-    own: Stated, best: Stated, partners: list[Stated], company: list[Stated], kin: list[Stated]
-) -> Iterator[Note]:
-    """`partners` state the same finding, `best` most likely in the same breath.
-
-    `company` and `kin` are the facts around `best` and around `own`: a rewording may move an
-    attribute to the next clause, and that is not a loss.
-    """
+def compare_attributes(view: Outlook, best: Stated, partners: list[Stated]) -> Iterator[Note]:
+    """`partners` state the same finding; `best` is the likeliest of them."""
+    own = view.own
+    # A rewording may move an attribute to the next clause, and that is not a loss.
+    around = dict.fromkeys(view.other.around(best.start, best.end) + view.nearby)
+    company = [s for s in around if s is not best and view.together(s)]
+    kin = [s for s in view.kin if s.fact.inherited or not parting(s.fact.place, best.fact.place)]
+    kin += [s for s in view.back.restatements(best) if s is not own]
     yield from _sides(own, best, partners)
     yield from _hedges(own, best, company, kin)
     yield from _sizes(own, best, partners, company)
@@ -31,13 +32,13 @@ def compare_attributes(
             continue
         rivals = [w for w in free if competes(word, w)]
         if placed:
-            if any(_locates(partner, word, own) for partner in partners):
+            if any(_locates(partner, word) for partner in partners):
                 if rivals and best.changed and not _found(rivals, kin):
                     yield Note("swapped", own, [word], best, rivals)
                 continue
         elif _found([word], partners) and not (rivals and best.changed):
             continue
-        if any(_locates(c, word, own) for c in company) if placed else _found([word], company):
+        if any(_locates(c, word) for c in company) if placed else _found([word], company):
             if rivals and best.changed:
                 kind = conflict(word, rivals[0]) if word.kind in _TIED else "swapped"
                 yield Note(kind, own, [word], best, rivals, 0.6)
@@ -55,12 +56,13 @@ def compare_attributes(
 _TIED = ("degree", "change", "count")
 
 
-def _locates(other: Stated, word: Word, own: Stated) -> bool:
+def _locates(other: Stated, word: Word, own: Stated | None = None) -> bool:
     """A wider site stands for a finer one only where an edit put it in its place."""
     for theirs in other.fact.place.words:
         if related(word, theirs):
             wider = theirs.name != word.name and theirs.name in word.concept.lineage
-            if not (wider and word.listed) or (other.changed and theirs.name not in own.fact.names):
+            replaced = own and other.changed and theirs.name not in own.fact.names
+            if replaced or not (wider and word.listed):
                 return True
     return False
 

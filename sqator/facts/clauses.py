@@ -76,6 +76,8 @@ def _advises(phrase: Phrase) -> bool:
     """Some advice needs no verb of advising: "repeat CT in 6 months", "pull back 3 cm"."""
     if "procedure" not in phrase.kinds:
         return "advice" in phrase.kinds
+    if "finding" in phrase.kinds and "advice" not in phrase.kinds:  # 术后4年复查 is history
+        return any(word.name == "reposition" for word in phrase.words)
     names = {word.name for word in phrase.words} | {word.group for word in phrase.words}
     return "advice" in phrase.kinds or "reposition" in names or any(map(names.issuperset, _ORDERS))
 
@@ -135,8 +137,10 @@ def _follows_on(group: list[Phrase], phrases: list[Phrase]) -> bool:
     """Whether phrases only say more about the finding before: "边界清", "measuring 8 mm"."""
     words = [word for phrase in phrases for word in phrase.words]
     kinds = {word.kind for word in words}
-    if not kinds.isdisjoint(("advice", "marker", "boilerplate")):
+    if not kinds.isdisjoint(("advice", "marker")):
         return False
+    if "boilerplate" in kinds:  # an aside such as "(thin slice 31)" must not part a finding
+        return kinds.isdisjoint(HEADS | PLACES)
     if kinds.isdisjoint(_PREDICATES):
         sized = "size" in kinds and any("size" in phrase.kinds for phrase in group)
         return not (sized and not kinds.isdisjoint(PLACES))
@@ -223,10 +227,6 @@ def _reassures(word: Word) -> bool:
     return word.kind == "normal" or "healthy" in word.concept.tags
 
 
-def _denies_any(words: list[Word]) -> bool:
-    return any(word.negated and word.kind in ("finding", "quality") for word in words)
-
-
 def _role(words: list[Word], cues: list[Word]) -> tuple[str, list[Word]]:
     abnormal = [w for w in words if is_abnormal(w)]
     calm = any(w.negated or w.kind == "normal" or "healthy" in w.concept.tags for w in words)
@@ -239,7 +239,8 @@ def _role(words: list[Word], cues: list[Word]) -> tuple[str, list[Word]]:
     if named or telling:
         return "abnormal", named or telling
     denied = any(w.kind == "negation" for w in cues)
-    if any(w.kind == "boilerplate" for w in cues) and not (described or _denies_any(words)):
+    stated = any(w.kind in ("finding", "quality", "change") for w in words)
+    if not stated and any(cue.kind == "boilerplate" for cue in cues):
         return "boilerplate", []
     vague = [w for w in abnormal if w.kind == "finding"]
     vague = vague or [w for w in words if "notable" in w.concept.tags and not denied]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqator.facts.bags import Bag, fill_bag
+from sqator.facts.checks import check
 from sqator.facts.compare import Comparison
 from sqator.facts.differences import Difference, Errors
 from sqator.facts.features import FEATURES, span_features
@@ -37,7 +38,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
     blamed: list[list[tuple[int, Note]]] = [[] for _ in spans]
     troubled = set()  # sentences that hold a difference
     for side, way in enumerate(ways):
-        for note in way.notes(ways[1 - side]):
+        for note in check(way, ways[1 - side]):
             for i in _blame(way, ways[1 - side], note):
                 blamed[i].append((side, note))
             if note.kind in CATEGORY:

@@ -28,6 +28,7 @@ CATEGORY = {
     "both_placed": "site",
     "unlike": "nature",  # abnormal in both versions, in words that share nothing
     "advice": "advice",
+    "advice_unknown": "advice",
     "denied": "missed",
     "absent_finding": "missed",
     "absent_quality": "missed",

@@ -83,6 +83,11 @@ def related(a: Word, b: Word) -> bool:
     return a.kind == b.kind != "finding" and a.name in b.concept.resembles
 
 
+def reaches(place: Place, organ: Word) -> bool:
+    """Whether a place names an organ or a part of it, rather than only a wider region."""
+    return any(organ.name in w.concept.lineage or organ.name in w.concept.resembles for w in place.words)
+
+
 def _stray(a: Place, b: Place) -> bool:
     """Enlarged nodes that have no stated site are still not an enlarged heart."""
     if a.organs or not b.organs:

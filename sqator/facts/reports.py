@@ -79,7 +79,7 @@ class Report:
                     found += facts[max(0, middle - _NEAREST) : middle + _NEAREST]
                 elif facts:
                     found += facts
-        return found
+        return list(dict.fromkeys(found))
 
     def _sentences_at(self, start: int, end: int) -> range:
         first = max(0, bisect_right(self._starts, start) - 1)

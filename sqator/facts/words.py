@@ -8,7 +8,7 @@ from sqator.text.units import fold
 
 UNKNOWN = Concept("", "unknown")
 NUMBER = Concept("", "number")
-DATE = Concept("date", "comparison")
+DATE = Concept("compared", "comparison")  # a date is usually that of an earlier study
 
 _CLOCK = re.compile(r"([1-9]|1[012]):[03]0")
 _UNKNOWN_COST = 1.6  # two terms cost more than one unknown word, but less than a term and one
