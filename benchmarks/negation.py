@@ -29,7 +29,8 @@ def is_negated(lexicon: Lexicon, sentence: str, concept: str) -> bool:
 def scores(outcomes: list[tuple[bool, bool]]) -> str:
     hits = sum(gold and found for gold, found in outcomes)
     gold, found = (sum(column) for column in zip(*outcomes, strict=True))
-    return f"precision {hits / found:.3f}  recall {hits / gold:.3f}  F1 {2 * hits / (gold + found):.3f}"
+    f1 = 2 * hits / (gold + found)
+    return f"precision {hits / found:.3f}  recall {hits / gold:.3f}  F1 {f1:.3f}"
 
 
 def main() -> None:

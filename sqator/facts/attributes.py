@@ -5,11 +5,14 @@ from itertools import pairwise
 from math import log
 
 from sqator.facts.compare import Outlook
-from sqator.facts.matching import agrees, certainty, competes, holds
+from sqator.facts.matching import agrees, certainty, competes, holds, likeness
 from sqator.facts.notes import Note
 from sqator.facts.places import parting, related
 from sqator.facts.reports import Stated
 from sqator.facts.words import Word
+
+_TIED = ("degree", "change", "count")  # a neighbouring fact cannot stand in for these
+_FEW = 8
 
 
 def compare_attributes(view: Outlook, best: Stated, partners: list[Stated]) -> Iterator[Note]:
@@ -18,6 +21,9 @@ def compare_attributes(view: Outlook, best: Stated, partners: list[Stated]) -> I
     # A rewording may move an attribute to the next clause, and that is not a loss.
     around = dict.fromkeys(view.other.around(best.start, best.end) + view.nearby)
     company = [s for s in around if s is not best and view.together(s)]
+    if len(company) + len(partners) > _FEW:
+        company = sorted(company, key=lambda s: abs(s.start - best.start))[:_FEW]
+        partners = sorted(partners, key=lambda s: -likeness(own.fact, s.fact))[:_FEW]
     kin = [s for s in view.kin if s.fact.inherited or not parting(s.fact.place, best.fact.place)]
     kin += [s for s in view.back.restatements(best) if s is not own]
     yield from _sides(own, best, partners)
@@ -51,9 +57,6 @@ def compare_attributes(view: Outlook, best: Stated, partners: list[Stated]) -> I
     if best.changed:
         yield from _both_described(own, best, free, company, kin)
         yield from _both_placed(own, best, partners + company, kin)
-
-
-_TIED = ("degree", "change", "count")
 
 
 def _locates(other: Stated, word: Word, own: Stated | None = None) -> bool:
@@ -191,9 +194,10 @@ def _hedges(own: Stated, best: Stated, company: list[Stated], kin: list[Stated])
     if not stated or not gap:
         return
     rivals = best.fact.of_kind("certainty")
-    if any(abs(certainty(c.fact) - certainty(own.fact)) < 0.9 for c in company if c.changed):
-        if not rivals or not all(k.fact.of_kind("certainty") == [] or k is own for k in kin):
-            return
+    # The hedges of two neighbouring clauses may only have been paired wrongly.
+    beside = any(abs(certainty(c.fact) - certainty(own.fact)) < 0.9 for c in company if c.changed)
+    if beside and (not rivals or any(k.fact.of_kind("certainty") for k in kin)):
+        return
     if gap >= 1 and (rivals or best.changed):
         yield Note("certainty", own, stated, best, rivals, 1 if rivals else 0.6)
     yield Note("hedge_gap" if rivals else "hedge_added", own, stated, best, rivals, gap / 1.5)

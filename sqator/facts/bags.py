@@ -12,6 +12,7 @@ SLOTS = (
     *("size", "degree", "certainty", "change", "unknown"),
 )
 ROLES = ("abnormal", "normal", "advice", "boilerplate", "fragment")
+_LONGEST = 200
 
 
 @dataclass(slots=True, repr=False)
@@ -30,20 +31,22 @@ def fill_bag(comparison: Comparison, index: int) -> Bag:
     start, end = comparison.ranges[index]
     bag = Bag(comparison.own.around(start, end))
     for stated in bag.around:
+        first, last = start - stated.base, end - stated.base
+        bag.cues += [w for w in stated.fact.cues if first < w.end and w.start < last]
         if stated.start < end and start < stated.end:
             bag.touched.append(stated)
-            first, last = start - stated.base, end - stated.base
-            bag.words += [(stated, w) for w in stated.fact.words if first < w.end and w.start < last]
-            bag.cues += [w for w in stated.fact.cues if first < w.end and w.start < last]
+            bag.words += [
+                (stated, w) for w in stated.fact.words if first < w.end and w.start < last
+            ]
     if not bag.words:
         return bag
     other = comparison.other
     near = comparison.project(bag.touched[0].start, bag.touched[-1].end)
     moved = [s for stated in bag.touched if stated.changed for s in comparison.restatements(stated)]
-    facing = [word for s in dict.fromkeys(other.around(*near) + moved) for word in s.fact.words]
-    plain = {(word.name, word.negated) for word in facing}
-    for stated, word in bag.words:
-        if (word.name, word.negated) in plain or any(agrees(word, w) for w in facing):
+    # Each concept is tried once, since a span may be as long as a report.
+    facing = {_key(w): w for s in other.around(*near) + moved for w in s.fact.words}
+    for stated, word in bag.words[:_LONGEST]:
+        if _key(word) in facing or any(agrees(word, w) for w in facing.values()):
             continue
         bag.lost.append((stated, word))
         if stated.fact.role == "abnormal" and stated.changed:
@@ -51,6 +54,10 @@ def fill_bag(comparison: Comparison, index: int) -> Bag:
             if not any(agrees(word, w) for s in mentions for w in s.fact.words):
                 bag.gone.append((stated, word))
     return bag
+
+
+def _key(word: Word) -> tuple[str, bool]:
+    return word.name, word.negated
 
 
 def exchanged(bags: tuple[Bag, Bag]) -> bool:

@@ -30,7 +30,9 @@ def _check_advice(view: Outlook) -> Iterator[Note]:
         kind = "advice" if known else "advice_unknown"
         yield Note(kind, view.own, specific, next(iter(edited), None), rivals, weight)
     elif lost:
-        yield Note("vague_advice", view.own, lost, weight=1 + any(w.group != "generic" for w in lost))
+        yield Note(
+            "vague_advice", view.own, lost, weight=1 + any(w.group != "generic" for w in lost)
+        )
 
 
 def _check_fragment(view: Outlook) -> Iterator[Note]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from sqator.facts.phrases import HEADS, Phrase, read_phrases
+from sqator.facts.phrases import HEADS, LONGEST, Phrase, read_phrases
 from sqator.facts.places import PLACES, Place, is_level, mark_sides, place_of
 from sqator.facts.terms import Lexicon
 from sqator.facts.words import Word
@@ -58,7 +58,7 @@ def read_facts(lexicon: Lexicon, sentence: str, label: str = "") -> list[Fact]:
             places[i] = places[i].within(lent)
         elif (levels := _levels(places[i - 1] if i else labelled)) and not _levels(places[i]):
             places[i] = places[i].within(place_of(levels))
-        facts += _facts([w for p in group for w in p.words], places[i], bool(lent), advising)
+        facts += _facts(group, places[i], bool(lent), advising)
     return facts
 
 
@@ -105,15 +105,19 @@ def _group(phrases: list[Phrase]) -> list[list[Phrase]]:
     for i, phrase in enumerate(phrases):
         following = phrases[i + 1] if i + 1 < len(phrases) else None
         previous = groups[-1] if groups and not waiting else None
-        if following and _leads_on(previous, phrase, following):
+        if following and _short(waiting) and _leads_on(previous, phrase, following):
             waiting.append(phrase)
-        elif groups and len(groups[-1]) < 40 and _follows_on(groups[-1], [*waiting, phrase]):
+        elif groups and _short(groups[-1]) and _follows_on(groups[-1], [*waiting, phrase]):
             groups[-1] += [*waiting, phrase]
             waiting = []
         else:
             groups.append([*waiting, phrase])
             waiting = []
     return groups
+
+
+def _short(phrases: list[Phrase]) -> bool:
+    return len(phrases) < 2 or sum(len(phrase.words) for phrase in phrases) < 1.5 * LONGEST
 
 
 def _leads_on(previous: list[Phrase] | None, phrase: Phrase, following: Phrase) -> bool:
@@ -165,14 +169,18 @@ def _lender(groups: list[list[Phrase]], places: list[Place], i: int) -> Place | 
         return places[i - 1]
     if not places[i].words and i + 1 < len(groups):
         following = groups[i + 1]
-        trailing = following[-1].words[-1].kind in PLACES and following[0].words[0].kind not in PLACES
+        trailing = (
+            following[-1].words[-1].kind in PLACES and following[0].words[0].kind not in PLACES
+        )
         if following[0].joint in ("and", "or") and trailing:
             return places[i + 1]
     return None
 
 
-def _facts(everything: list[Word], place: Place, inherited: bool, advising: bool) -> list[Fact]:
+def _facts(group: list[Phrase], place: Place, inherited: bool, advising: bool) -> list[Fact]:
+    everything = [word for phrase in group for word in phrase.words]
     cues = [w for w in everything if w.kind in _STRUCTURAL]
+    cues += [word for phrase in group for word in phrase.relations]
     words = [w for w in everything if w.kind not in _STRUCTURAL]
     words = [w for w in words if not (w.negated and w.name == "significant")]
     start, end = everything[0].start, everything[-1].end

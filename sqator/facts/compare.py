@@ -10,7 +10,7 @@ from sqator.facts.reports import Report, Stated
 from sqator.facts.words import Word
 from sqator.records import Range
 
-_CROWD = 30  # facts of one sentence that are considered, so that time stays linear
+_CROWD = 16  # facts of one sentence that are considered, so that time stays linear
 
 
 class Comparison:
@@ -23,7 +23,8 @@ class Comparison:
         self._ends = [end for _, end in ranges]
         self._restatements: dict[Stated, list[Stated]] = {}
         for start, end in ranges:
-            for stated in own.around(start, end):
+            margin = 2 * (start == end)  # the other report may have "no" just before a sentence
+            for stated in own.around(start - margin, end + margin):
                 signature = stated.fact.signature
                 stated.changed = own.signatures[signature] > other.signatures[signature]
 
@@ -63,9 +64,13 @@ class Outlook:
         self.own, self.fact, self.back = own, own.fact, back
         self.report, self.other = way.own, way.other
         self._start, end = way.project(own.start, own.end)
-        self.kin = [s for s in self.report.around(own.start, own.end) if s is not own][:_CROWD]
-        self.nearby = self.other.around(self._start, end)[:_CROWD]  # the facing sentences
-        self.aligned = [s for s in self.nearby if s.changed and self._start < s.end and s.start < end]
+        kin = [s for s in self.report.around(own.start, own.end) if s is not own]
+        self.kin = _nearest(kin, own.start)
+        # The facing sentences, and in them the edited facts that stand where this one does.
+        self.nearby = _nearest(self.other.around(self._start, end), self._start)
+        self.aligned = [
+            s for s in self.nearby if s.changed and self._start < s.end and s.start < end
+        ]
 
     def pool(self, words: Iterable[Word]) -> list[Stated]:
         return list(dict.fromkeys(self.nearby + self.other.mentioning(words, self._start)))
@@ -92,6 +97,13 @@ class Outlook:
         """Abnormal facts that stand in this one's place and that nothing else accounts for."""
         found = [s for s in self.aligned if s.fact.role == "abnormal" and self.together(s)]
         return [s for s in found if self.unclaimed(s)]
+
+
+def _nearest(facts: list[Stated], offset: int) -> list[Stated]:
+    if len(facts) <= _CROWD:
+        return facts
+    first = max(0, bisect_left(facts, offset, key=lambda stated: stated.start) - _CROWD // 3)
+    return facts[first : first + _CROWD]
 
 
 def _restates(other: Fact, fact: Fact) -> bool:

@@ -72,7 +72,9 @@ def _flatly(view: Outlook, other: Stated, denied: list[Word]) -> bool:
     qualified = any(
         not holds(other.fact, replace(w, negated=False))
         for w in fact.words
-        if w.negated and w.kind in ("quality", "degree", "change", "finding") and w.group != "generic"
+        if w.negated
+        and w.kind in ("quality", "degree", "change", "finding")
+        and w.group != "generic"
     )
     if qualified or any(cue.kind == "marker" for cue in fact.cues):
         return False

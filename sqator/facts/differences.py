@@ -8,10 +8,8 @@ from sqator.facts.places import parting
 from sqator.facts.reports import Stated
 from sqator.facts.words import Word
 
-_ORDER = (
-    *("side", "missed", "false", "size", "change"),
-    *("site", "degree", "nature", "certainty", "advice"),
-)
+_ORDER = ("side", "missed", "size", "change", "site", "degree", "nature", "certainty", "advice")
+_MOST = 20  # differences of one span
 _REMEMBERED = 40
 
 
@@ -32,10 +30,11 @@ class Errors:
         self._count = 0
 
     def worst_first(self, notes: list[tuple[int, Note]]) -> list[Difference]:
-        found = [(note, self._word(side, note)) for side, note in notes if note.kind in CATEGORY]
-        found.sort(key=lambda item: (-item[0].weight, _ORDER.index(item[1].category)))
+        found = [(side, note) for side, note in notes if note.kind in CATEGORY]
+        found.sort(key=lambda item: (-item[1].weight, _ORDER.index(CATEGORY[item[1].kind])))
         unique: dict[Hashable, Difference] = {}
-        for _, difference in found:
+        for side, note in found[:_MOST]:
+            difference = self._word(side, note)
             unique.setdefault(difference.key, difference)
         return list(unique.values())
 
@@ -62,7 +61,9 @@ class Errors:
         if category not in ("missed", "false"):
             facts += [note.other] if note.other else []
         if category in ("side", "size", "degree"):
-            values = frozenset(w.name for w in note.words + note.rivals) if category == "side" else None
+            values = (
+                frozenset(w.name for w in note.words + note.rivals) if category == "side" else None
+            )
         seen = self._seen.setdefault((category, values), [])
         for number, earlier in reversed(seen[-_REMEMBERED:]):
             if any(_one_error(a, b, category) for a in facts for b in earlier):

@@ -56,7 +56,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
                 differences=errors.worst_first(notes),
                 novel=(_novel(0, old[i], bags[0], notes), _novel(1, new[i], bags[1], notes)),
                 certain=section != "other" and any(is_certain(note) for _, note in notes),
-                settled=None if notes and not span.cosmetic else settle(lexicon, span, bags, nearby),
+                settled=None if notes and not span.cosmetic else settle(span, bags, nearby),
             )
         )
     return found

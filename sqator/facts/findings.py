@@ -19,7 +19,8 @@ def check_finding(view: Outlook) -> Iterator[Note]:
     same = {
         s: closeness
         for s in view.pool(heads)
-        if (closeness := reports(s.fact, heads)) and (s in view.aligned or not opposed(fact, s.fact))
+        if (closeness := reports(s.fact, heads))
+        and (s in view.aligned or not opposed(fact, s.fact))
     }
     partners = [s for s in same if view.together(s)]
     exact = [s for s in partners if same[s] == 2]

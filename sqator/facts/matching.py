@@ -62,17 +62,22 @@ def competes(a: Word, b: Word) -> bool:
 
 
 def holds(fact: Fact, word: Word) -> bool:
-    return any(agrees(word, other) for other in fact.words)
+    if word.kind == "unknown" and len(word.name) == 1:
+        return (word.name, word.negated, 0) in fact.signature
+    for other in fact.words:  # the hottest loop, so it skips the call where it can
+        if (other.kind == word.kind or "change" in (word.kind, other.kind)) and agrees(word, other):
+            return True
+    return False
 
 
 def reports(fact: Fact, heads: list[Word]) -> int:
     """Whether a fact reports these findings: 2 in the same terms, 1 in wider or narrower ones."""
     if fact.role != "abnormal":
         return 0
-    found = [(head, w) for head in heads for w in fact.words if agrees(head, w)]
-    if heads[0].kind == "unknown" and 2 * len({head for head, _ in found}) <= len(heads):
+    found = [head for head in heads if holds(fact, head)]
+    if not found or (heads[0].kind == "unknown" and 2 * len(found) <= len(heads)):
         return 0
-    return max((1 + (head.name == w.name) for head, w in found), default=0)
+    return 1 + any(head.name in fact.names for head in found)
 
 
 def resembles(a: Fact, b: Fact) -> bool:

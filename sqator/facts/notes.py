@@ -46,7 +46,16 @@ HINTS = (
     *("extra_size", "extra_count", "extra_degree", "extra_change", "extra_unknown"),
     *("both_unknown", "fragment", "calm"),
     *("incidental", "follow_on", "place_abnormal", "place_normal", "elsewhere", "measured"),
-    *("denies_loosely", "far_partner", "far_extra", "closest", "in_one_sentence", "contradicted", "repeated", "vague_advice"),
+    *(
+        "denies_loosely",
+        "far_partner",
+        "far_extra",
+        "closest",
+        "in_one_sentence",
+        "contradicted",
+        "repeated",
+        "vague_advice",
+    ),
 )
 
 

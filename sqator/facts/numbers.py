@@ -8,7 +8,9 @@ from sqator.facts.words import DATE, Word
 
 _BETWEEN = re.compile(r"\W{0,4}|\s*(?:x|by|to|and|through|至|到|乘|及|和)\s*", re.IGNORECASE)
 _RANGE = re.compile(r"[-–—~～至到]|\b(?:to|through)\b", re.IGNORECASE)
-_LIST_NUMBER = re.compile(r"(?:^|[:：\n]|(?<=[^\x00-\x7f])\s|[.;]\s)\s*[(（]?\s*(?:\d\d?\s*[.．、)）](?!\d)|[①-⑳])")
+_LIST_NUMBER = re.compile(
+    r"(?:^|[:：\n]|(?<=[^\x00-\x7f])\s|[.;]\s)\s*[(（]?\s*(?:\d\d?\s*[.．、)）](?!\d)|[①-⑳])"
+)
 _SUBGRADE = re.compile(r"[a-cA-C](?![a-zA-Z])")
 _SKIPPED = ("filler", "aspect", "joint", "certainty")
 _LONGEST_RANGE = 12

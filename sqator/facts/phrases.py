@@ -8,6 +8,7 @@ from sqator.facts.words import Word, read_words
 from sqator.text.units import language
 
 HEADS = frozenset(("finding", "quality", "unknown"))
+LONGEST = 24  # words of a phrase; comparing two facts takes the product of their lengths
 _DENIABLE = HEADS | {"normal", "procedure"}
 _SILENT = frozenset(("filler", "unit", "grade", "reference"))
 # In English these begin a new statement rather than the next item of a negated list.
@@ -20,6 +21,7 @@ class Phrase:
     comma: bool = False
     words: list[Word] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
+    relations: list[Word] = field(default_factory=list)  # "toward", "less than": not read
     verb: int = -1  # how many words precede its first verb
 
     def add(self, word: Word) -> None:
@@ -54,17 +56,25 @@ def _split(words: list[Word], comma: str) -> list[Phrase]:
                 phrase.verb = len(phrase.words)
             elif word.group == "article":
                 article = word.name
+            elif word.group == "relation":
+                phrase.relations.append(word)
         elif kind == "joint":
             joint = comma if word.group == "comma" else word.group
             if phrase.words:
                 phrases.append(phrase := Phrase(joint))
-                if joint == "link" and phrases[-2].words[-1].kind == "certainty" and comma == "comma":
+                if (
+                    joint == "link"
+                    and phrases[-2].words[-1].kind == "certainty"
+                    and comma == "comma"
+                ):
                     phrase.add(phrases[-2].words.pop())  # "could be due to"
             elif phrase.joint not in ("stop", "clause"):
                 phrase.joint = joint
             phrase.comma |= word.group == "comma"
         else:
-            if kind in ("certainty", "negation", "advice") and _pivots(phrase, words[i : i + 8]):
+            if len(phrase.words) >= LONGEST:
+                phrases.append(phrase := Phrase("stop"))
+            elif kind in ("certainty", "negation", "advice") and _pivots(phrase, words[i : i + 8]):
                 phrases.append(phrase := Phrase("link"))
             word.article, article = article, ""
             phrase.add(word)
@@ -86,7 +96,7 @@ def _blend(lexicon: Lexicon, phrase: Phrase) -> None:
     spent = set()
     for word in phrase.words:
         if results := lexicon.blends.get(word.name):
-            for other in phrase.words[:60]:
+            for other in phrase.words:
                 if other.name in results:
                     other.become(results[other.name])
                     if word.kind not in ("anatomy", "side"):
@@ -150,7 +160,8 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
         cue.become(lexicon.concepts["stable"])  # 较前无改变
         reaching = False
     elif cue and not (words[-1].negated and words[-1].kind in _OPENERS | {"anatomy", "position"}):
-        backward = backward or any(w.kind in HEADS and not w.negated for w in words)
+        stated = any(w.kind in HEADS and not w.negated for w in words)
+        backward = backward or stated or words == [cue]
     return reaching, backward
 
 

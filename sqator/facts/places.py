@@ -14,6 +14,8 @@ class Place(NamedTuple):
     sides: int
     organs: list[Word]  # the most specific sites, without parts that many organs have
     axes: dict[str, set[str]]
+    names: set[str]  # of its organs
+    overlaps: set[str]  # its organs, what they are part of and what they overlap
 
     def within(self, other: "Place") -> "Place":
         """This place, completed by the one that the sentence was already speaking of."""
@@ -43,11 +45,13 @@ def place_of(words: list[Word]) -> Place:
     if len(organs) > 1:
         wholes = {name for w in organs for name in w.concept.lineage if name != w.name}
         organs = [word for word in organs if word.name not in wholes]
-    for word in organs:  # two levels, or two lobes, exclude each other as positions do
-        if len(word.concept.lineage) > 2:
+    overlaps: set[str] = set()
+    for word in organs:
+        overlaps.update(word.concept.lineage, word.concept.resembles)
+        if len(word.concept.lineage) > 2:  # two levels, or two lobes, exclude each other
             axis = f"level {'-' in word.name}" if is_level(word) else word.concept.parent
             axes.setdefault(axis, set()).add(word.name)
-    return Place(words, sides, organs, axes)
+    return Place(words, sides, organs, axes, {word.name for word in organs}, overlaps)
 
 
 def mark_sides(phrases: list[Phrase]) -> list[Word]:
@@ -85,7 +89,9 @@ def related(a: Word, b: Word) -> bool:
 
 def reaches(place: Place, organ: Word) -> bool:
     """Whether a place names an organ or a part of it, rather than only a wider region."""
-    return any(organ.name in w.concept.lineage or organ.name in w.concept.resembles for w in place.words)
+    return any(
+        organ.name in w.concept.lineage or organ.name in w.concept.resembles for w in place.words
+    )
 
 
 def _stray(a: Place, b: Place) -> bool:
@@ -98,7 +104,7 @@ def _stray(a: Place, b: Place) -> bool:
 
 def parting(a: Place, b: Place) -> str | None:
     """Why two places cannot be the same one: "site" or "side". None if they can."""
-    if a.organs and b.organs and not any(related(x, y) for x in a.organs for y in b.organs):
+    if a.organs and b.organs and a.names.isdisjoint(b.overlaps) and b.names.isdisjoint(a.overlaps):
         return "site"
     if _stray(a, b) or _stray(b, a):
         return "site"

@@ -21,8 +21,10 @@ _HEADING = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _LABEL = re.compile(r"[^:：,，]{2,24}[:：](?!\d\d)")
-_LONGEST_SENTENCE = 600  # text without full stops is cut, so that time stays linear
-_NEAREST = 12
+# So that time stays linear: text without full stops is cut, and a common concept is looked for
+# only among its nearest mentions.
+_LONGEST_SENTENCE = 600
+_NEAREST = 8
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -54,7 +56,9 @@ class Report:
             label = "" if own or "\n" in text[last:start] else label
             facts = read_facts(lexicon, sentence, label)
             label, last = own[0] if own else label, end
-            self.stated += [Stated(f, start, start + f.start, start + f.end, section) for f in facts]
+            self.stated += [
+                Stated(f, start, start + f.start, start + f.end, section) for f in facts
+            ]
             self._firsts.append(len(self.stated))
         self.signatures = Counter(stated.fact.signature for stated in self.stated)
 

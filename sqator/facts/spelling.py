@@ -30,7 +30,9 @@ def sounds_alike(was: str, now: str) -> bool:
 def spelt_alike(was: str, now: str) -> bool:
     if was == now or not (was.isascii() and was.isalpha() and now.isalpha()):
         return False
-    return min(len(was), len(now)) > 3 and OSA.distance(was, now, score_cutoff=2) <= 1 + (len(now) > 6)
+    return min(len(was), len(now)) > 3 and OSA.distance(was, now, score_cutoff=2) <= 1 + (
+        len(now) > 6
+    )
 
 
 def _letters(text: str) -> str:

@@ -102,11 +102,11 @@ class Lexicon:
         for line in lines:
             if line.heading[0] == "compound":
                 meaning = self._resolve(line, line.head.split(" + "))
-                for term in line.terms if meaning else ():
+                for term in line.terms:
                     self._enter(term, meaning)
         for line, concept in defined:
             if parent := line.head.partition("<")[2].strip():
-                concept.parent = (self._resolve(line, [parent]) or [concept])[-1].name
+                concept.parent = self._resolve(line, [parent])[-1].name
         for line in lines:
             if line.heading[0] in _LINKS[1:]:
                 self._link(line)
@@ -116,6 +116,10 @@ class Lexicon:
         kind, *group = line.heading
         name = line.head.partition("<")[0].strip()
         concept = self.concepts.setdefault(name.lower(), Concept(name, kind))
+        if concept.kind != kind and line.where.startswith("site"):
+            raise InputError(
+                f"{line.where}: '{name}' is built in as {concept.kind}; use another name"
+            )
         if concept.kind != kind:
             concept.kind, concept.group, concept.rank = kind, "", 0
         if group and group[-1].replace(".", "", 1).isdecimal():
@@ -144,9 +148,6 @@ class Lexicon:
         for term in map(str.strip, terms):
             named = self.concepts.get(term.lower())
             if not (meaning := (named,) if named else self.lookup(term)):
-                if not line.where.startswith("site"):  # TEMPORARY
-                    PROBLEMS.append((line.where, term))
-                    return ()
                 raise InputError(f"{line.where}: '{term}' is not a term; define it or use another")
             found += meaning
         return tuple(found)
@@ -171,7 +172,7 @@ class Lexicon:
                 parts = self._resolve(line, [line.head, *pair.split(" + ")])
                 if len(parts) == 3:
                     self.blends.setdefault(parts[1].name, {})[parts[2].name] = parts[0]
-                elif parts:
+                else:
                     raise InputError(f"{line.where}: write a blend as 'result: one + other'")
 
     def _relate(self) -> None:
@@ -191,9 +192,6 @@ class Lexicon:
                 concept.opposite = axis[axis[0] is concept] if len(axis) == 2 else None
 
 
-PROBLEMS: list[tuple[str, str]] = []
-
-
 def _read(source: str, text: str) -> Iterator[_Line]:
     heading: list[str] = []
     for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
@@ -210,4 +208,7 @@ def _read(source: str, text: str) -> Iterator[_Line]:
             raise InputError(f"{where}: put a heading such as [finding] above this line")
         if not (colon and head.partition("<")[0].strip()) or "|" in head:
             raise InputError(f"{where}: write 'name: term | term', with an ASCII colon")
-        yield _Line(where, heading, head.strip(), [t for t in map(str.strip, rest.split("|")) if t])
+        terms = [term for term in map(str.strip, rest.split("|")) if term]
+        if not all(TOKEN.search(term) for term in (head.partition("<")[0], *terms)):
+            raise InputError(f"{where}: a term needs more than hyphens")
+        yield _Line(where, heading, head.strip(), terms)

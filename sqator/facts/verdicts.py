@@ -3,8 +3,6 @@
 from sqator.facts.bags import Bag, exchanged
 from sqator.facts.clauses import Fact
 from sqator.facts.notes import Note
-from sqator.facts.terms import Lexicon
-from sqator.facts.words import read_words
 from sqator.records import Span
 
 _MORE_THAN_NORMAL = ("size", "change", "certainty", "count", "degree", "unknown")
@@ -16,7 +14,9 @@ def is_certain(note: Note) -> bool:
     ours, theirs = note.stated.fact, note.other.fact
     if note.kind == "denied":
         denial, assertion = (ours, theirs) if note.words[0].negated else (theirs, ours)
-        return note.words[0].name == note.rivals[0].name and _plainly_denies(denial, assertion, note)
+        return note.words[0].name == note.rivals[0].name and _plainly_denies(
+            denial, assertion, note
+        )
     known = all(fact.heads and fact.heads[0].kind != "unknown" for fact in (ours, theirs))
     if note.kind not in ("side", "size") or not known or ours.inherited or theirs.inherited:
         return False
@@ -46,7 +46,7 @@ def _plainly_denies(denial: Fact, assertion: Fact, note: Note) -> bool:
     return bool(forward or bare) and named and not (denial.inherited or denial.heads)
 
 
-def settle(lexicon: Lexicon, span: Span, bags: tuple[Bag, Bag], nearby: bool) -> str | None:
+def settle(span: Span, bags: tuple[Bag, Bag], nearby: bool) -> str | None:
     """The harmless category of a span that no note was blamed on, if it is beyond doubt."""
     if span.cosmetic:
         return "format"
@@ -57,7 +57,9 @@ def settle(lexicon: Lexicon, span: Span, bags: tuple[Bag, Bag], nearby: bool) ->
     edited = [stated.fact for bag in bags for stated in bag.around if stated.changed]
     if roles == {"boilerplate"}:
         return None if words else "boilerplate"
-    if (roles and not all(map(_only_normal, edited))) or _holds_relation(lexicon, span):
+    # Facts leave out "toward" and "away from", so they cannot vouch for a span that holds one.
+    unread = any(w.group == "relation" or w.kind == "procedure" for b in bags for w in b.cues)
+    if unread or (roles and not all(map(_only_normal, edited))):
         return None
     if roles:
         return "wording" if span.kind == "revision" else "normal"
@@ -77,9 +79,3 @@ def _only_normal(fact: Fact) -> bool:
         return False
     cues = [cue.name for cue in fact.cues if cue.kind == "negation"]
     return not cues or (bool(denied) and cues[0] in ("no", "non"))
-
-
-def _holds_relation(lexicon: Lexicon, span: Span) -> bool:
-    """Facts leave out "toward" and "away from", so they cannot vouch for a span that holds one."""
-    words = read_words(lexicon, f"{span.junior_text} {span.senior_text}")
-    return any(word.group == "relation" or word.kind == "procedure" for word in words)
