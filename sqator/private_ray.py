@@ -15,6 +15,8 @@ from typing import Any
 from unittest.mock import patch
 
 os.environ.update(RAY_USAGE_STATS_ENABLED="0", HF_HUB_DISABLE_TELEMETRY="1")
+# With statistics off, `ray start` still posts one report to say so, unless it has no address.
+os.environ["RAY_USAGE_STATS_REPORT_URL"] = ""
 
 # Ray sets this for a submitted job, which must use its cluster's settings.
 _IN_JOB = "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ
