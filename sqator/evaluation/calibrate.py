@@ -39,9 +39,9 @@ def threshold_for_recall(bad: Sequence[float], scores: Sequence[float], recall: 
     """Midway between the last unqualified draft that must be flagged and the next score up."""
     last = sorted(bad)[math.ceil(round(recall * len(bad), 9)) - 1]
     if last >= 1:
-        reachable = sum(score < 1 for score in bad) / len(bad)
+        reachable = 100 * sum(score < 1 for score in bad) // len(bad) / 100
         raise InputError(
             "Some drafts labelled unqualified have no edit that could be flagged. "
-            f"Check their labels, or ask for a recall of at most {math.floor(reachable * 100) / 100}."
+            f"Check their labels, or ask for a recall of at most {reachable}."
         )
     return (last + min((score for score in scores if score > last), default=1.0)) / 2

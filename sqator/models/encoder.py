@@ -21,8 +21,7 @@ class Encoder(nn.Module):
         self.marks = nn.Embedding(marks, self.width, padding_idx=0) if marks else None
         if self.marks is not None:
             # As large as a word's embedding from the start, or the marks take long to matter.
-            scale = transformer.get_input_embeddings().weight.detach().std()
-            self.marks.weight.data *= 0.5 * scale
+            self.marks.weight.data *= 0.5 * word_embeddings(transformer).std()
 
     def forward(self, tokens: Tensor) -> Tensor:
         """Each token's state (equation 1). See `lay_out` for the input."""
@@ -36,3 +35,7 @@ class Encoder(nn.Module):
             arguments |= {"position_ids": positions, "token_type_ids": torch.zeros_like(ids)}
         states: Tensor = self.transformer(**arguments).last_hidden_state
         return states
+
+
+def word_embeddings(transformer: PreTrainedModel) -> Tensor:
+    return transformer.get_input_embeddings().get_parameter("weight").detach()

@@ -85,8 +85,8 @@ def _with_labels(pair: Pair, values: dict[str, Any]) -> Pair:
         raise InputError("`qualified` must be 1 or 0") from None
     try:
         given = values.get("edits") or []
-        parse = _EDITS.validate_json if isinstance(given, str) else _EDITS.validate_python
-        edits = tuple(_edit(edit, pair) for edit in parse(given))
+        listed = _EDITS.validate_python(json.loads(given) if isinstance(given, str) else given)
+        edits = tuple(_edit(edit, pair) for edit in listed)
     except ValueError:
         raise InputError(
             "each of `edits` needs ranges within the reports, a level of 0, 1 or 2, "

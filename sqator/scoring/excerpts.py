@@ -21,7 +21,7 @@ Novel = tuple[Sequence[Range], Sequence[Range]]
 
 
 def excerpts(junior: str, spans: Sequence[Span], novel: Sequence[Novel]) -> Iterator[list[Piece]]:
-    """Spans whose contexts meet share an excerpt. Span i is pooled into slots 2i and 2i + 1."""
+    """Spans that touch or share context share an excerpt. Span i has slots 2i and 2i + 1."""
     if not spans:
         return
     cuts = [0, *(end for _, end in sentence_ranges(junior))]
@@ -29,7 +29,7 @@ def excerpts(junior: str, spans: Sequence[Span], novel: Sequence[Novel]) -> Iter
     at = reach = 0
     for i, (span, (old, new)) in enumerate(zip(spans, novel, strict=True)):
         start, end = _context(junior, cuts, span)
-        if start >= reach:
+        if start >= reach and span.junior_range[0] > at:
             if pieces:
                 yield [*pieces, Piece(fold(junior[at:reach]))]
             pieces, at = [], start

@@ -1,7 +1,7 @@
 """The `hybrid` method: a comparison of clinical facts, and an encoder that reads each span."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,10 +51,12 @@ class Hybrid:
 
     def prepare(self, junior: str, senior: str) -> _Prepared:
         spans = find_spans(junior, senior)
-        evidence = gather(self._lexicon, junior, senior, spans) if spans else []
+        evidence = gather(self._lexicon, junior, senior, spans)
+        if not self._columns:  # trained with `facts: false`; they then only word the reasons
+            evidence = [replace(e, novel=([], []), certain=False, settled=None) for e in evidence]
         unsettled = [i for i, span in enumerate(spans) if not _settled(span, evidence[i])]
         units = [spans[i] for i in unsettled]
-        novel = [evidence[i].novel if self._columns else ([], []) for i in unsettled]
+        novel = [evidence[i].novel for i in unsettled]
         windows = [
             window
             for pieces in excerpts(junior, units, novel)

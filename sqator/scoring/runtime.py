@@ -47,15 +47,15 @@ class Runtime:
         self._head = _Graph(folder, HEAD_GRAPH)
         self._slots, self._width = self._head.session.get_inputs()[0].shape[1:]
 
-    def logits(self, inputs: Sequence[Inputs]) -> list[Floats]:
-        """For each pair, one row of logits for each of its units."""
+    def logits(self, inputs: Sequence[Inputs], branches: slice = slice(None)) -> list[Floats]:
+        """For each pair, a row of logits for each of its units: the mean of the head's branches."""
         features = np.concatenate([item.features for item in inputs])
         if not len(features):
             return [np.zeros((0, 1), np.float32)] * len(inputs)
         pooled = self._pool(number_slots(inputs, self._slots), len(features))
-        branches = self._head(pooled=pooled, features=features)
+        logits = self._head(pooled=pooled, features=features)[:, branches].mean(axis=1)
         ends = np.cumsum([len(item.features) for item in inputs])
-        return np.split(branches.mean(axis=1), ends[:-1])
+        return np.split(logits, ends[:-1])
 
     def _pool(self, windows: list[tuple[Window, int]], units: int) -> Floats:
         """The mean state of each slot's tokens (equation 2)."""
@@ -75,4 +75,5 @@ class Runtime:
                     for slot, start, end in window.pools:
                         sums[first + slot] += row[start:end].sum(axis=0)
                         counts[first + slot] += end - start
-        return (sums / np.maximum(counts, 1)).reshape(units, self._slots, self._width)
+        sums /= np.maximum(counts, 1)
+        return sums.reshape(units, self._slots, self._width)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rapidfuzz.fuzz import ratio
 
@@ -74,7 +75,7 @@ def _phrases(junior: str, senior: str, within: Change) -> list[Change]:
 
 
 def _cut(text: str, cuts: list[int]) -> list[str]:
-    return [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [text[start:end] for start, end in pairwise(cuts)]
 
 
 def _cuts_within(text: str, cuts: list[int], start: int, end: int) -> list[int]:

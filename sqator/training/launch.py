@@ -38,11 +38,12 @@ def fit(job: Job, storage: str) -> ray.train.Checkpoint:
     if not (one_machine or job.config.storage):
         raise InputError("On several machines, set `storage` to a folder that all of them share.")
     scaling = scale(job.config.workers, ray.cluster_resources(), one_machine)
-    device = "GPU" if scaling.use_gpu else "CPU"
+    gpu = bool(scaling.use_gpu)
+    device = "GPU" if gpu else "CPU"
     print(f"Training on {scaling.num_workers} {device} worker(s), ZeRO-{job.config.zero_stage}")
     reference, lines = ray.put(job), Queue(actor_options={"num_cpus": 0})
     trainer = TorchTrainer(
-        lambda: _work(ray.get(reference), scaling.use_gpu, lines),
+        lambda: _work(ray.get(reference), gpu, lines),
         scaling_config=scaling,
         torch_config=_OneMachine() if one_machine else TorchConfig(),
         run_config=ray.train.RunConfig(

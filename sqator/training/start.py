@@ -13,7 +13,7 @@ from transformers import AutoConfig, AutoTokenizer, PretrainedConfig, PreTrained
 
 from sqator.errors import InputError
 from sqator.facts.evidence import FEATURES
-from sqator.models.encoder import ARCHITECTURES, Encoder
+from sqator.models.encoder import ARCHITECTURES, Encoder, word_embeddings
 from sqator.models.heads import HybridHead, PublishedHead
 from sqator.models.network import Network
 from sqator.readers.text import read_text
@@ -82,7 +82,7 @@ def _from_encoder(config: TrainConfig) -> Start:
         ) from None
     if config.vocabulary:
         tokenizer, kept = prune(tokenizer, config.vocabulary)
-        rows = transformer.get_input_embeddings().weight.detach()[kept]
+        rows = word_embeddings(transformer)[kept]
         transformer.set_input_embeddings(torch.nn.Embedding.from_pretrained(rows))
         transformer.config.vocab_size = len(kept)
     network, settings = _assemble(transformer, config, FEATURES)
