@@ -1,0 +1,144 @@
+import csv
+import json
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+
+import sqator
+from sqator.cli.main import main
+
+SWAP = {"id": "007", "junior": "Small left pneumothorax.", "senior": "Small right pneumothorax."}
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, status=0):
+        assert main([str(argument) for argument in arguments]) == status
+        captured = capsys.readouterr()
+        return captured.err if status else captured.out
+
+    return call
+
+
+def lines_of(path):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def test_every_row_is_scored_or_skipped_in_order(run, tmp_path):
+    rows = [json.dumps(SWAP), "{broken", "", json.dumps(SWAP | {"id": 8, "junior": " "}), "[1]"]
+    (tmp_path / "in.jsonl").write_text("\n".join(rows))
+    assert "4 pairs: 0 qualified, 1 unqualified, 3 skipped" in run(
+        "score", "in.jsonl", "--out", "out.jsonl"
+    )
+    results = lines_of(tmp_path / "out.jsonl")
+    assert [result["id"] for result in results] == ["007", "line 2", 8, "line 5"]
+    assert results[2]["reason"] == "line 4: the draft (junior) is blank"
+
+
+def test_csv_gives_the_results_of_jsonl(run, tmp_path, root):
+    with (tmp_path / "in.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, ["id", "junior", "senior"], extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(lines_of(root / "examples/pairs.jsonl"))
+    run("score", "in.csv", "--out", "a.jsonl")
+    run("score", root / "examples/pairs.jsonl", "--out", "b.jsonl")
+    assert lines_of(tmp_path / "a.jsonl") == lines_of(tmp_path / "b.jsonl")
+
+
+def test_a_csv_row_of_the_wrong_length_is_skipped(run, tmp_path):
+    (tmp_path / "in.csv").write_text("id,junior,senior\n1,nan,NA\n2,No mass, or cyst,No mass\n")
+    run("score", "in.csv", "--out", "out.jsonl")
+    first, second = lines_of(tmp_path / "out.jsonl")
+    assert first["spans"][0]["senior_text"] == "NA"
+    assert second["reason"] == "line 3: it has 4 cells, the header 3"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("in.jsonl", b"", "is empty"),
+        ("in.jsonl", b'{"draft": "a", "final": "b"}', "no record with both reports"),
+        ("in.jsonl", b'{"junior": "", "senior": "b"}', "No pair could be scored"),
+        ("in.csv", b"id,final\n1,b", "one column named junior"),
+        ("in.csv", b'junior,senior\n"a,b\nc,d\n', "line 2: a quotation mark"),
+        ("in.pdf", b"%PDF", "not a kind of file"),
+        ("missing.jsonl", None, "No such file"),
+    ],
+)
+def test_an_unusable_file_gets_one_message(run, tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    (line,) = run("score", name, status=2).splitlines()
+    assert message in line
+
+
+def test_a_failed_run_destroys_nothing(run, tmp_path):
+    (tmp_path / "good.jsonl").write_text(json.dumps(SWAP))
+    (tmp_path / "empty.jsonl").touch()
+    (tmp_path / "out.jsonl").write_text("earlier")
+    run("score", "good.jsonl", "empty.jsonl", "--out", "out.jsonl", status=2)
+    assert (tmp_path / "out.jsonl").read_text() == "earlier"
+    assert "overwrite" in run("score", "good.jsonl", "--out", "good.jsonl", status=2)
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_text_stays_text_in_spreadsheets_and_terminals(run, tmp_path):
+    row = SWAP | {"id": "=1+1", "senior": "{=A1} [red]\x1b[2J Large right pneumothorax."}
+    (tmp_path / "in.jsonl").write_text(json.dumps(row))
+    summary = run("score", "in.jsonl")
+    assert "[red]" in summary
+    assert "\x1b" not in summary
+    run("score", "in.jsonl", "--out", "out.csv")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1].startswith("'=1+1,")
+    run("score", "in.jsonl", "--out", "out.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert book["pairs"]["A2"].value == book["spans"]["A2"].value == "=1+1"
+    assert "f" not in {cell.data_type for sheet in book for cells in sheet for cell in cells}
+
+
+def test_diff(run, root):
+    shown = run("diff", root / "examples/draft.txt", root / "examples/final.txt")
+    assert "[-left-]{+right+} upper lobe" in shown
+    assert "side: left → right" in shown
+    assert shown.splitlines()[-1].startswith("unqualified")
+
+
+def test_evaluate(run, root):
+    figures = json.loads(run("evaluate", root / "examples/pairs.jsonl", "--json"))
+    assert (figures["pairs"], figures["unqualified"], figures["accuracy"]) == (8, 5, 1)
+    assert figures["intervals"]["accuracy"] == [pytest.approx(0.6756), 1]
+    assert figures["spans"]["recall"] > 0.5
+    assert "false negative rate" in run("evaluate", root / "examples/pairs.jsonl")
+
+
+def test_labels_that_cannot_be_used_are_skipped_with_the_cause(run, tmp_path):
+    edit = {"junior_range": [0, 999], "senior_range": [0, 1], "level": 2}
+    rows = [{"qualified": 0}, {"qualified": 2}, {}, {"qualified": 0, "edits": [edit]}]
+    (tmp_path / "in.jsonl").write_text("\n".join(json.dumps(SWAP | row) for row in rows))
+    figures = json.loads(run("evaluate", "in.jsonl", "--json"))
+    assert figures["pairs"] == 1
+    assert [row["reason"].split("`")[1] for row in figures["skipped"]] == [
+        *("qualified", "qualified", "edits")
+    ]
+
+
+@pytest.mark.parametrize("options", [[], ["--major-only"]])
+def test_calibrate_reaches_the_wanted_recall(run, tmp_path, pairs, write_pairs, scorer, options):
+    data = write_pairs(tmp_path / "in.jsonl", pairs)
+    run("calibrate", data, "--recall", 0.6, "--out", "site", *options)
+    figures = json.loads(run("evaluate", data, "--model", "site", "--json"))
+    assert 0.35 < figures["false_negative_rate"] <= 0.4
+    site = sqator.load(tmp_path / "site")
+    assert site.name != scorer.name
+    assert site.manifest.settings.major_only == bool(options)
+
+
+def test_training_without_its_extra_says_which_to_install():
+    code = "import sys; sys.modules['ray'] = None; import sqator.__main__"
+    done = subprocess.run([sys.executable, "-c", code, "train"], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert 'pip install ".[train]"' in done.stderr

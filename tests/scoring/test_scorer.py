@@ -1,0 +1,76 @@
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sqator
+from sqator.records import HARMLESS, MAX_REPORT_LENGTH, SIGNIFICANT
+
+
+def test_a_result_does_not_depend_on_its_batch(scorer, pairs):
+    texts = [(pair.junior, pair.senior) for pair in pairs]
+    alone = [scorer.score(*text) for text in texts]
+    assert scorer.score_many(iter(texts)) == alone
+    order = random.Random(0).sample(range(len(texts)), len(texts))
+    assert scorer.score_many(texts[i] for i in order) == [alone[i] for i in order]
+
+
+@given(st.text(min_size=1, max_size=60), st.text(min_size=1, max_size=60))
+def test_any_text_gives_a_well_formed_result(scorer, junior, senior):
+    result = scorer.score(junior, senior)
+    json.dumps(result, allow_nan=False)
+    assert (result["status"] == "scored") == bool(junior.strip() and senior.strip())
+    for span in result["spans"]:
+        assert junior[slice(*span["junior_range"])] == span["junior_text"]
+        assert senior[slice(*span["senior_range"])] == span["senior_text"]
+
+
+def test_the_verdict_and_the_spans_agree(scorer, pairs):
+    for result in scorer.stream(pairs):
+        assert result["qualified"] == all(span["level"] == "harmless" for span in result["spans"])
+        for span in result["spans"]:
+            assert span["category"] in (HARMLESS if span["level"] == "harmless" else SIGNIFICANT)
+            assert span["section"]
+            assert len(span["reason"].splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("junior", "senior", "reason"),
+    [
+        (" \n", "No mass.", "draft (junior) is blank"),
+        ("No mass.", None, "final report (senior) is blank"),
+        (float("nan"), "No mass.", "is not text"),
+        ("a" * (MAX_REPORT_LENGTH + 1), "No mass.", "the limit is 50,000"),
+        ("\ud83d", "No mass.", "broken character"),
+    ],
+    ids=["blank", "none", "nan", "long", "surrogate"],
+)
+def test_an_unusable_pair_is_skipped_and_spoils_no_other(scorer, junior, senior, reason):
+    skipped, other = scorer.score_many([(junior, senior), ("No mass.", "No mass.")])
+    assert (skipped["status"], skipped["qualified"], skipped["qa_score"]) == ("skipped", None, None)
+    assert reason in skipped["reason"]
+    assert (other["qualified"], other["qa_score"], other["spans"]) == (True, 1, [])
+
+
+def test_records_are_not_mistaken_for_pairs(scorer):
+    with pytest.raises(sqator.InputError, match="tuples"):
+        scorer.score_many([{"junior": "a", "senior": "b"}])
+
+
+def test_an_error_at_the_end_of_the_longest_report_is_found(scorer):
+    body = "The heart is normal in size. " * 1700
+    result = scorer.score(body + "Small left pneumothorax.", body + "Small right pneumothorax.")
+    assert not result["qualified"]
+    assert [span["junior_range"][0] for span in result["spans"]] == [len(body) + 6]
+
+
+def test_scoring_imports_neither_torch_nor_ray():
+    code = (
+        "import sys, sqator; sqator.load().score('left', 'right');"
+        "print({'torch', 'ray', 'transformers', 'pandas'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
