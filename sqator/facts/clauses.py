@@ -35,7 +35,8 @@ class Fact:
     def __post_init__(self) -> None:
         words = self.words + self.place.words
         self.names = frozenset(w.name for w in words)
-        self.signature = frozenset((w.name + w.setting, w.negated, w.sides) for w in words)
+        said = ((w.name + w.setting, w.negated, w.sides) for w in words)
+        self.signature = frozenset((*said, (self.role, False, -1)))
 
     def of_kind(self, kind: str) -> list[Word]:
         return [word for word in self.words if word.kind == kind]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from sqator.facts.terms import Lexicon, Meaning
 from sqator.facts.words import DATE, Word
@@ -18,6 +19,9 @@ _LONGEST_RANGE = 12
 
 def read_numbers(lexicon: Lexicon, words: list[Word], text: str) -> list[Word]:
     """Give every number its kind, and drop the units and cues that it has absorbed."""
+    for word, following in pairwise(words):
+        if word.kind == "count" and word.value and following.kind == "unit":  # "two weeks"
+            word.kind = "numeral"
     bullets = [m.end() for m in _LIST_NUMBER.finditer(text)]
     for word in words:
         if word.kind == "number" and any(0 <= end - word.end <= 2 for end in bullets):
@@ -27,7 +31,8 @@ def read_numbers(lexicon: Lexicon, words: list[Word], text: str) -> list[Word]:
         before, after = words[max(0, first - 4) : first][::-1], words[last + 1 : last + 5]
         if after and after[0].kind == "unit":
             _measure(run, after[0])
-            if len(before) > 1 and before[0].name == "than" and before[1].kind == "change":
+            than = len(before) > 1 and before[0].name == "than" and before[1].kind == "change"
+            if than and after[0].group != "time":
                 before[1].kind = "filler"  # "larger than 3 cm" compares with no earlier study
         elif not _continue_series(lexicon, run, before, after):
             _classify(run, before, after, text)
@@ -93,6 +98,8 @@ def _classify(run: list[Word], before: list[Word], after: list[Word], text: str)
             if letter := _SUBGRADE.match(text, word.end):
                 word.value += int(letter[0], 16) / 100
                 word.end += 1
+        elif word.kind == "numeral":
+            word.kind = "filler"
         else:
             word.kind = "count" if counted and small else "size"
         word.name = f"{word.value:g}"

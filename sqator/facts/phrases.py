@@ -31,7 +31,7 @@ class Phrase:
 
 def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
     words = read_words(lexicon, text)
-    if any(word.kind in ("number", "numeral") or word.concept.patterns for word in words):
+    if any(word.kind in ("number", "numeral", "unit") or word.concept.patterns for word in words):
         words = read_numbers(lexicon, words, text)
     # A Chinese comma ends a clause; an English one may only separate the items of a list.
     chinese = max(text, default="") >= "\u3400" and language(text) == "zh"
@@ -99,7 +99,7 @@ def _blend(lexicon: Lexicon, phrase: Phrase) -> None:
             for other in phrase.words:
                 if other.name in results:
                     other.become(results[other.name])
-                    if word.kind not in ("anatomy", "side"):
+                    if word.kind not in ("anatomy", "side", "position"):
                         spent.add(word)
                         other.end = word.end if word.start == other.end else other.end
             phrase.words = [w for w in phrase.words if w not in spent]
@@ -131,10 +131,12 @@ def _negate(lexicon: Lexicon, phrases: list[Phrase], chinese: bool) -> None:
 def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple[bool, bool]:
     """Say whether a negation runs on past the phrase, and whether one reaches back over it."""
     cue: Word | None = None  # a negation that has not yet found its object
-    backward = denied = spared = False
+    backward = denied = spared = without = False
     for word in words:
         # "No bleeding in the infarct" does not deny the infarct.
         spared = not cue and (spared or (denied and word.article == "the"))
+        if without and word.article == "的":  # nor does 无强化的结节 deny the nodule
+            cue, reaching = None, False
         if word.kind == "negation":
             if cue and word.group == "exclusion":
                 cue.become(lexicon.concepts["possible"])
@@ -146,6 +148,7 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
                 backward = backward or word.group != "final" or word is words[-1]
             else:
                 cue, reaching = word, reaching or word.group == "forward"
+                without = word.name == "without"
         elif (cue or reaching) and _is_trend(word):
             word.become(lexicon.concepts["stable"])  # "no change in the effusion"
             if cue:
@@ -159,7 +162,7 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
     if cue and any(word.kind == "comparison" for word in words):
         cue.become(lexicon.concepts["stable"])  # 较前无改变
         reaching = False
-    elif cue and not (words[-1].negated and words[-1].kind in _OPENERS | {"anatomy", "position"}):
+    elif cue and not (words[-1].negated and words[-1].kind in _OPENERS | {"anatomy", "position", "aspect"}):
         stated = any(w.kind in HEADS and not w.negated for w in words)
         backward = backward or stated or words == [cue]
     return reaching, backward

@@ -5,6 +5,7 @@ from sqator.facts.clauses import Fact
 from sqator.facts.notes import Note
 from sqator.records import Span
 
+_PLAIN = ("no", "without")
 _MORE_THAN_NORMAL = ("size", "change", "certainty", "count", "degree", "unknown")
 
 
@@ -40,7 +41,7 @@ def _plainly_denies(denial: Fact, assertion: Fact, note: Note) -> bool:
         return False
     cues = [cue for cue in denial.cues if cue.kind == "negation"]
     denied = [word for word in denial.words if word.negated]
-    forward = not cues or (cues[0].name == "no" and denied and cues[0].start <= denied[0].start)
+    forward = not cues or (cues[0].name in _PLAIN and denied and cues[0].start <= denied[0].start)
     bare = bool(cues) and cues[0].name == "none" and cues[0].end == denial.end
     named = all(word.name in assertion.names for word in denial.place.organs)
     return bool(forward or bare) and named and not (denial.inherited or denial.heads)
@@ -78,4 +79,4 @@ def _only_normal(fact: Fact) -> bool:
     if any("aspect" in w.concept.tags or "neutral" in w.concept.tags for w in denied):
         return False
     cues = [cue.name for cue in fact.cues if cue.kind == "negation"]
-    return not cues or (bool(denied) and cues[0] in ("no", "non"))
+    return not cues or (bool(denied) and cues[0] in (*_PLAIN, "non"))
