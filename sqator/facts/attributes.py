@@ -49,9 +49,12 @@ def compare_attributes(view: Outlook, best: Stated, partners: list[Stated]) -> I
                 kind = conflict(word, rivals[0]) if word.kind in _TIED else "swapped"
                 yield Note(kind, own, [word], best, rivals, 0.6)
         elif rivals := [w for w in rivals if word.kind in _TIED or not _found([w], kin)]:
-            rival = min(rivals, key=lambda w: (not _siblings(word, w), w.negated == word.negated))
+            rival = min(rivals, key=lambda w: (w.group != word.group, not _siblings(word, w)))
             # A rival that was not edited may be a second attribute rather than a replaced one.
-            yield Note(conflict(word, rival), own, [word], best, [rival], 0.5 + 0.5 * best.changed)
+            kind = conflict(word, rival)
+            if word.group == rival.group == "level" and own.fact.heads[:1] != [word]:
+                kind = "change"  # "the nodule has increased"
+            yield Note(kind, own, [word], best, [rival], 0.5 + 0.5 * best.changed)
         elif _telling(word):
             yield _extra(own, word, best)
     if best.changed:

@@ -36,9 +36,10 @@ def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
     # A Chinese comma ends a clause; an English one may only separate the items of a list.
     chinese = max(text, default="") >= "\u3400" and language(text) == "zh"
     phrases = _split(words, "clause" if chinese else "comma")
+    comparing = any("comparison" in phrase.kinds for phrase in phrases)
     for phrase in phrases:
         if len(phrase.words) > 1:
-            _blend(lexicon, phrase)
+            _blend(lexicon, phrase, comparing)
         if "setting" in phrase.kinds:
             _bind_settings(phrase.words)
     _negate(lexicon, phrases, chinese)
@@ -91,11 +92,14 @@ def _pivots(phrase: Phrase, ahead: list[Word]) -> bool:
     return bool(following and following.kind != "joint" and following.name != "lesion")
 
 
-def _blend(lexicon: Lexicon, phrase: Phrase) -> None:
+def _blend(lexicon: Lexicon, phrase: Phrase, comparing: bool) -> None:
     """Read two words of a phrase as one: "the density is slightly decreased" is hypodense."""
     spent = set()
     for word in phrase.words:
-        if results := lexicon.blends.get(word.name):
+        # An opacity that has increased since last time is worse, not denser.
+        if (results := lexicon.blends.get(word.name)) and not (
+            comparing and word.group == "generic"
+        ):
             for other in phrase.words:
                 if other.name in results:
                     other.become(results[other.name])
@@ -162,7 +166,9 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
     if cue and any(word.kind == "comparison" for word in words):
         cue.become(lexicon.concepts["stable"])  # 较前无改变
         reaching = False
-    elif cue and not (words[-1].negated and words[-1].kind in _OPENERS | {"anatomy", "position", "aspect"}):
+    elif cue and not (
+        words[-1].negated and words[-1].kind in _OPENERS | {"anatomy", "position", "aspect"}
+    ):
         stated = any(w.kind in HEADS and not w.negated for w in words)
         backward = backward or stated or words == [cue]
     return reaching, backward

@@ -116,12 +116,8 @@ class Lexicon:
         kind, *group = line.heading
         name = line.head.partition("<")[0].strip()
         concept = self.concepts.setdefault(name.lower(), Concept(name, kind))
-        if concept.kind != kind and line.where.startswith("site"):
-            raise InputError(
-                f"{line.where}: '{name}' is built in as {concept.kind}; use another name"
-            )
         if concept.kind != kind:
-            concept.kind, concept.group, concept.rank = kind, "", 0
+            raise InputError(f"{line.where}: '{name}' is built in as {concept.kind}; rename it")
         if group and group[-1].replace(".", "", 1).isdecimal():
             concept.rank = float(group.pop())
         concept.group = " ".join(group) or concept.group
