@@ -55,7 +55,7 @@ def compare_attributes(view: Outlook, best: Stated, partners: list[Stated]) -> I
             if word.group == rival.group == "level" and own.fact.heads[:1] != [word]:
                 kind = "change"  # "the nodule has increased"
             yield Note(kind, own, [word], best, [rival], 0.5 + 0.5 * best.changed)
-        elif _telling(word):
+        elif _telling(word) or word.kind == "normal":
             yield _extra(own, word, best)
     if best.changed:
         yield from _both_described(own, best, free, company, kin)
@@ -113,6 +113,8 @@ def conflict(word: Word, rival: Word) -> str:
         return "side"
     if word.kind == "anatomy":
         return site_kind(word, rival)
+    if "change" in (word.kind, rival.kind):
+        return "change"
     if word.kind in ("quality", "normal") or rival.name in word.concept.excludes:
         return "shape" if word.group == "shape" and not rival.negated else "opposite"
     if word.kind == "finding":

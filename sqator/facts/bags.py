@@ -21,6 +21,7 @@ class Bag:
 
     around: list[Stated]  # the facts of its sentence
     touched: list[Stated] = field(default_factory=list)  # facts that the span overlaps
+    moved: bool = False  # all of them are restated elsewhere, so the alignment means nothing
     words: list[tuple[Stated, Word]] = field(default_factory=list)
     cues: list[Word] = field(default_factory=list)
     lost: list[tuple[Stated, Word]] = field(default_factory=list)  # not in the facing sentences
@@ -43,8 +44,13 @@ def fill_bag(comparison: Comparison, index: int) -> Bag:
     other = comparison.other
     near = comparison.project(bag.touched[0].start, bag.touched[-1].end)
     moved = [s for stated in bag.touched if stated.changed for s in comparison.restatements(stated)]
+    opposite = other.around(*near)
+    bag.moved = all(
+        not stated.changed or not set(comparison.restatements(stated)).issubset(opposite)
+        for stated in bag.touched
+    ) and bool(moved)
     # Each concept is tried once, since a span may be as long as a report.
-    facing = {_key(w): w for s in other.around(*near) + moved for w in s.fact.words}
+    facing = {_key(w): w for s in opposite + moved for w in s.fact.words}
     for stated, word in bag.words[:_LONGEST]:
         if _key(word) in facing or any(agrees(word, w) for w in facing.values()):
             continue

@@ -16,7 +16,7 @@ FEATURES = (
     *("addition", "deletion", "cosmetic", "impression", "other_section"),
     *("longer", "shorter", "negation_gap", "competing", "exchanged", "facts_kept", "lost_normal"),
     *("unknown_normal", "difference", "sentence_difference", "unknown_in_draft"),
-    *("overlap", "sounds_alike", "spelt_alike", "one_character", "anagram"),
+    *("overlap", "sounds_alike", "spelt_alike", "one_character"),
 )
 _POSITION = {name: i for i, name in enumerate(_NOTED)}
 
@@ -30,16 +30,17 @@ def span_features(
     touched = bags[0].touched + bags[1].touched
     calm = [w for bag in bags for s, w in bag.lost if s.fact.role in ("normal", "boilerplate")]
     unknown = [any(w.kind == "unknown" for _, w in bag.words) for bag in bags]
+    paired = not (bags[0].moved or bags[1].moved)
     values = [
         *_noted(notes),
-        *_bagged(bags),
+        *_bagged(bags, paired),
         *(sum(any(s.fact.role == role for s in b.touched) for b in bags) / 2 for role in ROLES),
         *(not span.junior_text, not span.senior_text, span.cosmetic),
         *(section == "impression", section == "other", max(lengths), min(lengths)),
         (negations[0] > 0) != (negations[1] > 0),
-        any(competes(a, b) for _, a in bags[0].lost[:20] for _, b in bags[1].lost[:20]),
-        exchanged(bags),
-        sum(not stated.changed for stated in touched) / len(touched) if touched else 1,
+        paired and any(competes(a, b) for _, a in bags[0].lost[:20] for _, b in bags[1].lost[:20]),
+        paired and exchanged(bags),
+        sum(not s.changed for s in touched) / len(touched) if touched and paired else 1,
         log1p(len(calm)),
         log1p(sum(word.kind == "unknown" for word in calm)),
         max((note.weight for _, note in notes if note.kind in CATEGORY), default=0),
@@ -59,11 +60,11 @@ def _noted(notes: list[tuple[int, Note]]) -> list[float]:
     return values
 
 
-def _bagged(bags: tuple[Bag, Bag]) -> list[float]:
+def _bagged(bags: tuple[Bag, Bag], paired: bool) -> list[float]:
     lost, gained = by_slot(bags[0].lost), by_slot(bags[1].lost)
     gone = by_slot(bags[0].gone + bags[1].gone)
     values = []
     for slot in SLOTS:
         counts = lost.get(slot, 0), gained.get(slot, 0)
-        values += [log1p(max(counts)), log1p(min(counts)), log1p(gone.get(slot, 0))]
+        values += [log1p(max(counts)), paired * log1p(min(counts)), log1p(gone.get(slot, 0))]
     return values

@@ -46,8 +46,8 @@ def competes(a: Word, b: Word) -> bool:
         return False
     if a.name in b.concept.excludes:
         return not (a.negated or b.negated)
-    if a.kind != b.kind:
-        return False
+    if a.kind != b.kind:  # "new" against "decreased"
+        return "change" in (a.kind, b.kind) and "level" in (a.group, b.group)
     if a.negated != b.negated:
         return a.kind in ("finding", "quality", "normal", "change") and related(a, b)
     if a.negated:

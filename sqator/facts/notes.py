@@ -43,7 +43,7 @@ CATEGORY = {
 HINTS = (
     *("swapped", "narrower", "resembles", "hedge_gap", "hedge_added", "size_ratio"),
     *("extra_side", "extra_anatomy", "extra_position", "extra_finding", "extra_quality"),
-    *("extra_size", "extra_count", "extra_degree", "extra_change", "extra_unknown"),
+    *("extra_size", "extra_count", "extra_degree", "extra_change", "extra_unknown", "extra_normal"),
     *("both_unknown", "fragment", "calm"),
     *("incidental", "follow_on", "place_abnormal", "place_normal", "elsewhere", "measured"),
     *(

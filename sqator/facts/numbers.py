@@ -22,6 +22,9 @@ def read_numbers(lexicon: Lexicon, words: list[Word], text: str) -> list[Word]:
     for word, following in pairwise(words):
         if word.kind == "count" and word.value and following.kind == "unit":  # "two weeks"
             word.kind = "numeral"
+        elif word.kind == "marker" and word.value and following.kind in ("joint", "anatomy"):
+            listed = following.kind == "joint" or "numbered" in following.concept.tags
+            word.kind = "numeral" if listed else "marker"  # "second toe", but "a second nodule"
     bullets = [m.end() for m in _LIST_NUMBER.finditer(text)]
     for word in words:
         if word.kind == "number" and any(0 <= end - word.end <= 2 for end in bullets):

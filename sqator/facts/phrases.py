@@ -1,6 +1,7 @@
 """Split a sentence at its joints, and find what each negation covers."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from sqator.facts.numbers import read_numbers
 from sqator.facts.terms import Lexicon
@@ -31,7 +32,10 @@ class Phrase:
 
 def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
     words = read_words(lexicon, text)
-    if any(word.kind in ("number", "numeral", "unit") or word.concept.patterns for word in words):
+    if any(
+        word.kind in ("number", "numeral", "unit", "marker") or word.concept.patterns
+        for word in words
+    ):
         words = read_numbers(lexicon, words, text)
     # A Chinese comma ends a clause; an English one may only separate the items of a list.
     chinese = max(text, default="") >= "\u3400" and language(text) == "zh"
@@ -40,6 +44,8 @@ def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
     for phrase in phrases:
         if len(phrase.words) > 1:
             _blend(lexicon, phrase, comparing)
+        if "position" in phrase.kinds:
+            _read_directions(lexicon, phrase)
         if "setting" in phrase.kinds:
             _bind_settings(phrase.words)
     _negate(lexicon, phrases, chinese)
@@ -110,6 +116,15 @@ def _blend(lexicon: Lexicon, phrase: Phrase, comparing: bool) -> None:
             phrase.kinds = {w.kind for w in phrase.words}
 
 
+def _read_directions(lexicon: Lexicon, phrase: Phrase) -> None:
+    """ "To the left" is a direction for a shift, and a side for anything else."""
+    for word, following in pairwise(phrase.words):
+        placed = word.group == "direction" and following.kind in ("anatomy", "position")
+        if placed and not any("directed" in w.concept.tags for w in phrase.words):
+            word.become(lexicon.concepts[word.name.removesuffix("ward")])
+            phrase.kinds.add("side")
+
+
 def _bind_settings(words: list[Word]) -> None:
     """ "Low on T1" and "low on T2" are different facts."""
     ordered = [word for word in words if word.kind in ("setting", "quality")]
@@ -127,7 +142,9 @@ def _negate(lexicon: Lexicon, phrases: list[Phrase], chinese: bool) -> None:
         reaching = reaching and _continues(phrases, i, chinese)
         if reaching or "negation" in phrase.kinds:
             reaching, backward = _negate_phrase(lexicon, phrase.words, reaching)
-            if backward and not _miss_organ(lexicon, phrase):
+            if _miss_organ(lexicon, phrase):
+                reaching = False
+            elif backward:
                 _negate_backward(phrases, i)
             phrase.kinds = {word.kind for word in phrase.words}
 
@@ -176,14 +193,14 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
 
 def _miss_organ(lexicon: Lexicon, phrase: Phrase) -> bool:
     """A finding that is not seen is denied, but an organ that is not seen is absent."""
-    organ = False
-    for word in phrase.words:
-        if word.kind in _DENIABLE or "notable" in word.concept.tags:
-            break
-        if organ and "unseen" in word.concept.tags:
-            word.become(lexicon.concepts["absence"])
-            return True
-        organ = organ or word.kind == "anatomy"
+    for i, word in enumerate(phrase.words):
+        if "unseen" in word.concept.tags:
+            subject = phrase.words[i + 1 :] if word.group == "forward" else phrase.words[:i]
+            if any(w.kind in _DENIABLE or "notable" in w.concept.tags for w in subject):
+                return False
+            if any(w.kind == "anatomy" for w in subject):
+                word.become(lexicon.concepts["absence"])
+                return True
     return False
 
 

@@ -16,7 +16,6 @@ def spelling_features(was: str, now: str) -> list[float]:
         float(sounds_alike(was, now)),
         float(spelt_alike(was, now)),
         float(len(was) == len(now) == 1),
-        float(sorted(was) == sorted(now)),
     ]
 
 
