@@ -13,7 +13,7 @@ _AMOUNTS = frozenset(("size", "count", "degree", "change"))
 _STRUCTURAL = frozenset(
     ("negation", "aspect", "setting", "comparison", "marker", "advice", "procedure", "boilerplate")
 )
-_ORDERS = (("follow up", "time"), ("urgent", "consultation"), ("urgent", "biopsy"))
+_ORDERS = (("follow up", "time"), ("urgent", "consultation"), ("urgent", "biopsy"), ("probable",))
 _LISTS = ("and", "or", "comma")
 
 

@@ -69,11 +69,25 @@ def _continue_series(
     """The 3 of "第3、4肋" is a rib, and the 5 of "L4, 5" a vertebra."""
     for side in (after, before):
         model = next((w for w in side[:2] if w.kind not in ("joint", "filler")), None)
+        if model and _continue_discs(lexicon, run, model):
+            return True
         if model and all(_renumber(lexicon, model, word.value) for word in run):
             for word in run:
                 word.become(_renumber(lexicon, model, word.value)[0])
             return True
     return False
+
+
+def _continue_discs(lexicon: Lexicon, run: list[Word], model: Word) -> bool:
+    """The 4/5 of "L3/4、4/5" is a lumbar disc."""
+    if "spine" not in model.concept.lineage or "-" not in model.name or len(run) % 2:
+        return False
+    pairs = list(zip(run[::2], run[1::2], strict=True))
+    discs = [lexicon.lookup(f"{model.name[0]}{a.name}-{b.name}") for a, b in pairs]
+    for (first, second), disc in zip(pairs, discs, strict=True) if all(discs) else ():
+        first.become(disc[0])
+        first.end, second.kind = second.end, "filler"
+    return all(discs)
 
 
 def _renumber(lexicon: Lexicon, model: Word, number: float) -> Meaning:

@@ -23,11 +23,13 @@ class Phrase:
     words: list[Word] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
     relations: list[Word] = field(default_factory=list)  # "toward", "less than": not read
+    open_ended: bool = False  # fillers follow its last word: "does not persist" denies nothing
     verb: int = -1  # how many words precede its first verb
 
     def add(self, word: Word) -> None:
         self.words.append(word)
         self.kinds.add(word.kind)
+        self.open_ended = False
 
 
 def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
@@ -59,6 +61,7 @@ def _split(words: list[Word], comma: str) -> list[Phrase]:
     for i, word in enumerate(words):
         kind = word.kind
         if kind in _SILENT:
+            phrase.open_ended |= word.name not in ("seen", "is", "of", "the")
             if word.group == "verb" and phrase.verb < 0:
                 phrase.verb = len(phrase.words)
             elif word.group == "article":
@@ -141,7 +144,7 @@ def _negate(lexicon: Lexicon, phrases: list[Phrase], chinese: bool) -> None:
     for i, phrase in enumerate(phrases):
         reaching = reaching and _continues(phrases, i, chinese)
         if reaching or "negation" in phrase.kinds:
-            reaching, backward = _negate_phrase(lexicon, phrase.words, reaching)
+            reaching, backward = _negate_phrase(lexicon, phrase, reaching)
             if _miss_organ(lexicon, phrase):
                 reaching = False
             elif backward:
@@ -149,8 +152,9 @@ def _negate(lexicon: Lexicon, phrases: list[Phrase], chinese: bool) -> None:
             phrase.kinds = {word.kind for word in phrase.words}
 
 
-def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple[bool, bool]:
+def _negate_phrase(lexicon: Lexicon, phrase: Phrase, reaching: bool) -> tuple[bool, bool]:
     """Say whether a negation runs on past the phrase, and whether one reaches back over it."""
+    words = phrase.words
     cue: Word | None = None  # a negation that has not yet found its object
     backward = denied = spared = without = False
     for word in words:
@@ -187,7 +191,7 @@ def _negate_phrase(lexicon: Lexicon, words: list[Word], reaching: bool) -> tuple
         words[-1].negated and words[-1].kind in _OPENERS | {"anatomy", "position", "aspect"}
     ):
         stated = any(w.kind in HEADS and not w.negated for w in words)
-        backward = backward or stated or words == [cue]
+        backward = backward or ((stated or words == [cue]) and not phrase.open_ended)
     return reaching, backward
 
 

@@ -33,8 +33,6 @@ def _plainly_denies(denial: Fact, assertion: Fact, note: Note) -> bool:
     """An ordinary "no", of the very finding, at a place that the other report names."""
     if not any(head.name == note.words[0].name for head in assertion.heads):
         return False
-    if any(w.kind == "normal" or w.negated or "aspect" in w.concept.tags for w in assertion.heads):
-        return False
     if any(w.kind in ("normal", "unknown") for w in assertion.words + denial.words):
         return False
     if any(cue.kind == "negation" for cue in assertion.cues):

@@ -10,6 +10,7 @@ UNKNOWN = Concept("", "unknown")
 NUMBER = Concept("", "number")
 DATE = Concept("compared", "comparison")  # a date is usually that of an earlier study
 
+_HYPHEN = re.compile(r"-[a-z]")
 _CLOCK = re.compile(r"([1-9]|1[012]):[03]0")
 _UNKNOWN_COST = 1.6  # two terms cost more than one unknown word, but less than a term and one
 
@@ -48,6 +49,8 @@ def read_words(lexicon: Lexicon, text: str) -> list[Word]:
         start, end = matches[i].start(), matches[after - 1].end()
         if entry:
             meaning = entry.meaning(tokens[i:after]) if len(entry.spellings) > 1 else entry.usual
+        elif _HYPHEN.match(folded, end) and (meaning := lexicon.lookup(tokens[i] + tokens[i + 1])):
+            after, end = i + 2, matches[i + 1].end()  # "hypo-dense"
         elif not (meaning := _derive(lexicon, tokens[i])) and tokens[i][0].isalnum():
             words.append(_unlisted(tokens[i], start, end))
         for c in meaning:
