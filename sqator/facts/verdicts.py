@@ -15,9 +15,7 @@ def is_certain(note: Note) -> bool:
     ours, theirs = note.stated.fact, note.other.fact
     if note.kind == "denied":
         denial, assertion = (ours, theirs) if note.words[0].negated else (theirs, ours)
-        return note.words[0].name == note.rivals[0].name and _plainly_denies(
-            denial, assertion, note
-        )
+        return _plainly_denies(denial, assertion, note)
     known = all(fact.heads and fact.heads[0].kind != "unknown" for fact in (ours, theirs))
     if note.kind not in ("side", "size") or not known or ours.inherited or theirs.inherited:
         return False
@@ -31,7 +29,8 @@ def is_certain(note: Note) -> bool:
 
 def _plainly_denies(denial: Fact, assertion: Fact, note: Note) -> bool:
     """An ordinary "no", of the very finding, at a place that the other report names."""
-    if not any(head.name == note.words[0].name for head in assertion.heads):
+    same = {word.name for word in note.words} & {word.name for word in note.rivals}
+    if not any(head.name in same for head in assertion.heads):
         return False
     if any(w.kind in ("normal", "unknown") for w in assertion.words + denial.words):
         return False
