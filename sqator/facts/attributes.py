@@ -44,7 +44,11 @@ def compare_attributes(view: Outlook, best: Stated, partners: list[Stated]) -> I
                 continue
         elif _found([word], partners) and not (rivals and best.changed):
             continue
-        if any(_locates(c, word) for c in company) if placed else _found([word], company):
+        if (
+            any(_locates(c, word) for c in company if c.fact.role != "normal" or not word.listed)
+            if placed
+            else _found([word], company)
+        ):
             if rivals and best.changed:
                 kind = conflict(word, rivals[0]) if word.kind in _TIED else "swapped"
                 yield Note(kind, own, [word], best, rivals, 0.6)
@@ -56,10 +60,9 @@ def compare_attributes(view: Outlook, best: Stated, partners: list[Stated]) -> I
                 kind = "change"  # "the nodule has increased"
             yield Note(kind, own, [word], best, [rival], 0.5 + 0.5 * best.changed)
         elif _telling(word) or word.kind == "normal":
-            yield _extra(own, word, best)
+            yield _extra(view, word, best)
     if best.changed:
         yield from _both_described(own, best, free, company, kin)
-        yield from _both_placed(own, best, partners + company, kin)
 
 
 def _locates(other: Stated, word: Word, own: Stated | None = None) -> bool:
@@ -132,15 +135,23 @@ def _siblings(a: Word, b: Word) -> bool:
     return bool(a.concept.parent) and a.concept.parent == b.concept.parent
 
 
-def _extra(own: Stated, word: Word, best: Stated) -> Note:
+def _extra(view: Outlook, word: Word, best: Stated) -> Note:
     """A word with no rival is detail, unless it lengthens a list of places."""
+    own = view.own
+    beside = best.changed or all("context" in head.concept.tags for head in best.fact.heads)
+    if word.kind == "finding" and beside and word in own.fact.heads:
+        named = "context" not in word.concept.tags and word.concept.resembles.isdisjoint(
+            best.fact.names
+        )
+        if named and not _found([word], [s for s in view.pool([word]) if view.together(s)]):
+            return Note("absent_beside", own, [word], best, weight=0.6)
     others = [w for w in own.fact.words if w.kind == word.kind and holds(best.fact, w)]
     if word.kind == "position" and any(w.group == word.group for w in others):
         return Note("site_listed", own, [word], best)
     if word.group == "shape" and any(w.group == "shape" for w in others):
         return Note("absent_listed", own, [word], best, weight=0.5)
     if word.kind == "anatomy" and word in own.fact.place.organs:
-        if word.listed and any(w.listed and "part" not in w.concept.tags for w in others):
+        if word.listed and any(w.listed or "part" not in w.concept.tags for w in others):
             return Note("absent_listed", own, [word], best)
         if any(_siblings(word, w) for w in others):
             return Note("site_listed", own, [word], best)
@@ -172,7 +183,7 @@ def _sides(own: Stated, best: Stated, partners: list[Stated]) -> Iterator[Note]:
         rivals = [w for w in theirs if w.name not in {word.name for word in lost}] or theirs
         plain = best.changed and lost[0].sides & ~covered
         yield Note("side", own, lost, best, rivals, 1 if plain else 0.7)
-    elif best.changed and len(stated) == len(theirs) > 1:  # "bilateral, worse on the left"
+    elif best.changed and min(len(stated), len(theirs)) > 1:  # "bilateral, worse on the left"
         lost = [word for word in stated if word.name not in best.fact.names]
         rivals = [word for word in theirs if word.name not in own.fact.names]
         if lost and rivals:
@@ -220,17 +231,3 @@ def _both_described(
         if rivals := [w for w in rivals if not _found([w], kin)]:
             known = all(any(w.kind != "unknown" for w in words) for words in (lost, rivals))
             yield Note("both_described" if known else "both_unknown", own, lost, best, rivals, 0.4)
-
-
-def _both_placed(
-    own: Stated, best: Stated, others: list[Stated], kin: list[Stated]
-) -> Iterator[Note]:
-    """Each version places the finding more exactly than the other does, but differently."""
-    if (lost := _finer(own, [best, *others])) and (rivals := _finer(best, [own, *kin])):
-        yield Note("both_placed", own, lost, best, rivals, 0.4)
-
-
-def _finer(stated: Stated, others: list[Stated]) -> list[Word]:
-    known = {n for s in others for w in s.fact.place.words for n in (w.name, *w.concept.lineage)}
-    words = [w for w in stated.fact.words if w.kind in ("anatomy", "position")]
-    return [w for w in words if w.name not in known and "tissue" not in w.concept.tags]

@@ -90,6 +90,15 @@ def _read_comparisons(lexicon: Lexicon, phrases: list[Phrase]) -> None:
     for phrase in phrases:
         if "comparison" in phrase.kinds or (comparing and not told):
             comparing = comparing or phrase.kinds.isdisjoint(("finding", "quality", "change"))
+            if "comparison" in phrase.kinds and not told and "size" not in phrase.kinds:
+                trends = [w for w in phrase.relations if w.concept.tags & {"worse", "better"}]
+                for word in trends[:1]:  # "less than before"
+                    phrase.relations.remove(word)
+                    phrase.words = sorted([*phrase.words, word], key=lambda w: w.start)
+                    word.become(lexicon.concepts[min(word.concept.tags & {"worse", "better"})])
+                if trends:
+                    phrase.kinds.add("change")
+                    continue
             for word in phrase.words:
                 for trend in word.concept.tags & {"worse", "better"}:
                     if word.negated:
@@ -126,8 +135,12 @@ def _leads_on(previous: list[Phrase] | None, phrase: Phrase, following: Phrase) 
     if following.joint == "stop":
         return False
     if phrase.kinds.isdisjoint(HEADS | {"normal", "boilerplate"}):
+        if "change" in phrase.kinds and "anatomy" in phrase.kinds and following.joint == "clause":
+            return False
         if previous is None or phrase.joint == "stop":
             return True
+        if phrase.verb == 0 and phrase.joint == "comma":  # "a nodule, 9 mm, is seen in the lung"
+            return False
         if phrase.joint in _LISTS and previous[-1].words[-1].kind in PLACES:
             return False
         return phrase.kinds.isdisjoint(_AMOUNTS | {"certainty"}) and following.joint != "clause"

@@ -23,7 +23,7 @@ class Comparison:
         self._ends = [end for _, end in ranges]
         self._restatements: dict[Stated, list[Stated]] = {}
         for start, end in ranges:
-            margin = 2 * (start == end)  # the other report may have "no" just before a sentence
+            margin = 2  # the other report may have "no" just before a sentence
             for stated in own.around(start - margin, end + margin):
                 signature = stated.fact.signature
                 stated.changed = own.signatures[signature] > other.signatures[signature]

@@ -10,6 +10,7 @@ from sqator.facts.differences import Difference, Errors
 from sqator.facts.features import FEATURES, span_features
 from sqator.facts.notes import CATEGORY, Note
 from sqator.facts.reports import Report, Stated
+from sqator.facts.swaps import flipped, swapped_side, swapped_word
 from sqator.facts.terms import Lexicon
 from sqator.facts.verdicts import is_certain, settle
 from sqator.facts.words import Word
@@ -48,6 +49,25 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
     for i, (span, notes) in enumerate(zip(spans, blamed, strict=True)):
         bags = fill_bag(ways[0], i), fill_bag(ways[1], i)
         section = _section(span, draft, final)
+        certain = any(is_certain(note, bags) for _, note in notes)
+        if not span.cosmetic:
+            if swap := swapped_side(ways, bags):
+                certain |= swap.certain
+                pair = swap.note.stated, swap.note.other
+                notes = [(0, swap.note)] + [
+                    (side, n)
+                    for side, n in notes
+                    if not (swap.certain and n.stated in pair and CATEGORY.get(n.kind) == "missed")
+                ]
+            elif not any(note.kind in CATEGORY for _, note in notes):
+                facing = (
+                    draft.around(old[i][0] - 1, old[i][1] + 1),
+                    final.around(new[i][0] - 1, new[i][1] + 1),
+                )
+                if note_ := swapped_word(bags):
+                    notes.append((0, note_))
+                elif flip := flipped(bags, facing):
+                    notes.append(flip)
         nearby = any((side, s.base) in troubled for side in (0, 1) for s in bags[side].around)
         found.append(
             Evidence(
@@ -55,7 +75,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
                 section=section,
                 differences=errors.worst_first(notes),
                 novel=(_novel(0, old[i], bags[0], notes), _novel(1, new[i], bags[1], notes)),
-                certain=section != "other" and any(is_certain(note) for _, note in notes),
+                certain=section != "other" and certain,
                 settled=None if notes and not span.cosmetic else settle(span, bags, nearby),
             )
         )
@@ -78,7 +98,7 @@ def _blame(way: Comparison, back: Comparison, note: Note) -> set[int]:
             found |= _holding(comparison, stated, [w for w in cues if w.kind == "negation"])
     found = found or set(way.spans_at(own.start, own.end))
     if not found and note.kind in CATEGORY:
-        before = way.spans_at(own.base - 1, own.end + 2)
+        before = way.spans_at(own.base - 2, own.end) or way.spans_at(own.end, own.end + 2)
         return set(before[-1:])
     return found
 

@@ -28,7 +28,9 @@ def check_finding(view: Outlook) -> Iterator[Note]:
         yield _misplaced(view, twin)
     elif not exact and (replaced := _replaced(view)):
         yield replaced
-    elif exact or any(s in view.aligned or _covers(s.fact, heads) for s in partners):
+    elif exact or any(
+        (s in view.aligned and view.unclaimed(s)) or _covers(s.fact, heads) for s in partners
+    ):
         if not exact:
             yield Note("narrower", own, heads, partners[0])
         yield from _shared(view, view.best(exact or partners), partners)
@@ -106,7 +108,8 @@ def _shared(view: Outlook, best: Stated, partners: list[Stated]) -> Iterator[Not
         notes.append(Note("far_partner", own, [], best))
         if new:
             notes.append(Note("far_extra", own, new, weight=len(new) / 2))
-        if unseen or (new and any(cue.kind == "marker" for cue in fact.cues)):
+        marked = [any(cue.kind == "marker" for cue in s.fact.cues) for s in (own, best)]
+        if unseen or (marked[0] and (new or (own.section == best.section and not marked[1]))):
             notes.append(Note("absent_place", own, fact.words, weight=0.6))
     yield from notes
 
@@ -151,7 +154,6 @@ def _absent(view: Outlook, elsewhere: bool) -> Iterator[Note]:
         "place_normal": bool(normal),
         "contradicted": any(contradicts(view, s) for s in normal),
         "repeated": _repeated(view),
-        "in_one_sentence": _in_one_sentence(view, told),
     }
     yield from (Note(hint, own, fact.heads, weight=n) for hint, n in hints.items() if n)
 
@@ -172,14 +174,3 @@ def _repeated(view: Outlook) -> bool:
         for s in view.report.mentioning(view.fact.heads, own.start)
         if s.fact.role == "abnormal"
     )
-
-
-def _in_one_sentence(view: Outlook, words: list[Word]) -> float:
-    """How much of the fact one edited sentence says, in case it was only grouped otherwise."""
-    edited = [s for s in view.pool(view.fact.heads) if s.changed][:8]
-    shares = [0.0]
-    for stated in {s.base: s for s in edited}.values():
-        facts = [s.fact for s in view.other.around(stated.start, stated.end)]
-        if any(holds(fact, head) for fact in facts for head in view.fact.heads):
-            shares.append(sum(any(holds(f, w) for f in facts) for w in words) / len(words))
-    return 2 * max(shares) ** 2

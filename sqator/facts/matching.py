@@ -46,6 +46,8 @@ def competes(a: Word, b: Word) -> bool:
         return False
     if a.name in b.concept.excludes:
         return not (a.negated or b.negated)
+    if a.group == "relation":
+        return False
     if a.kind != b.kind:  # "new" against "decreased"
         return "change" in (a.kind, b.kind) and "level" in (a.group, b.group)
     if a.negated != b.negated:
@@ -64,6 +66,8 @@ def competes(a: Word, b: Word) -> bool:
 def holds(fact: Fact, word: Word) -> bool:
     if word.kind == "unknown" and len(word.name) == 1:
         return (word.name, word.negated, 0) in fact.signature
+    if word.kind == "change" and (changes := fact.of_kind("change")):
+        return any(agrees(word, other) for other in changes)  # "enlarged, stable" is not "worse"
     for other in fact.words:  # the hottest loop, so it skips the call where it can
         if (other.kind == word.kind or "change" in (word.kind, other.kind)) and agrees(word, other):
             return True

@@ -22,10 +22,11 @@ CATEGORY = {
     "change": "change",
     "opposite": "nature",
     "shape": "nature",
+    "relation": "nature",  # "toward" against "away from"
+    "flipped": "nature",  # a negation added to words that state no finding
     "finding": "nature",  # one of the two only describes, as "nodule" does
     "diagnosis": "nature",
     "both_described": "nature",
-    "both_placed": "site",
     "unlike": "nature",  # abnormal in both versions, in words that share nothing
     "advice": "advice",
     "advice_unknown": "advice",
@@ -37,6 +38,7 @@ CATEGORY = {
     "absent_unknown": "missed",
     "absent_place": "missed",  # the other report has the finding, but nothing at this place
     "absent_listed": "missed",
+    "absent_beside": "missed",  # named beside a finding that both reports have
     "normal_replaced": "missed",
 }
 # Observations that only inform the model.
@@ -51,7 +53,6 @@ HINTS = (
         "far_partner",
         "far_extra",
         "closest",
-        "in_one_sentence",
         "contradicted",
         "repeated",
         "vague_advice",

@@ -97,7 +97,8 @@ def _renumber(lexicon: Lexicon, model: Word, number: float) -> Meaning:
 
 def _classify(run: list[Word], before: list[Word], after: list[Word], text: str) -> None:
     previous = next((w for w in before if w.kind not in _SKIPPED), None)
-    graded = any(w and w.kind == "grade" for w in (previous, *after[:1]))
+    lettered = bool(_SUBGRADE.match(text, run[-1].end))  # the 类 of "4b类" comes a word later
+    graded = any(w and w.kind == "grade" for w in (previous, *after[: 1 + lettered]))
     levelled = any("numbered" in w.concept.tags for w in (*before, *after))
     counted = after and after[0].kind in ("finding", "quality") and not previous
     for word in run:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from sqator.facts.numbers import read_numbers
 from sqator.facts.terms import Lexicon
-from sqator.facts.words import Word, read_words
+from sqator.facts.words import UNKNOWN, Word, read_words
 from sqator.text.units import language
 
 HEADS = frozenset(("finding", "quality", "unknown"))
@@ -34,6 +34,7 @@ class Phrase:
 
 def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
     words = read_words(lexicon, text)
+    _read_letters(lexicon, words, text)
     if any(
         word.kind in ("number", "numeral", "unit", "marker") or word.concept.patterns
         for word in words
@@ -41,6 +42,15 @@ def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
         words = read_numbers(lexicon, words, text)
     # A Chinese comma ends a clause; an English one may only separate the items of a list.
     chinese = max(text, default="") >= "\u3400" and language(text) == "zh"
+    if chinese and "  " in text:  # some hospitals part clauses with spaces
+        gaps = [
+            b.start
+            for a, b in pairwise(words)
+            if "  " in text[a.end : b.start] and a.kind != "number" and b.kind != "size"
+        ]
+        comma = lexicon.concepts["but"]
+        words += [Word(at, at, comma, comma.name, "joint", "clause", 0) for at in gaps]
+        words.sort(key=lambda w: (w.start, w.start != w.end))
     phrases = _split(words, "clause" if chinese else "comma")
     comparing = any("comparison" in phrase.kinds for phrase in phrases)
     for phrase in phrases:
@@ -52,6 +62,28 @@ def read_phrases(lexicon: Lexicon, text: str) -> list[Phrase]:
             _bind_settings(phrase.words)
     _negate(lexicon, phrases, chinese)
     return phrases
+
+
+def _read_letters(lexicon: Lexicon, words: list[Word], text: str) -> None:
+    """ "L" is a side only beside a site or finding, and "T1" a sequence only beside a signal."""
+    for i, word in enumerate(words):
+        if word.kind == "side" and word.end - word.start == 1 and text[word.start].isascii():
+            before = words[i - 1].kind if i else ""
+            after = next((w.kind for w in words[i + 1 : i + 4] if w.kind != "filler"), "")
+            placed = before == "anatomy" or after in ("anatomy", "position", "finding", "quality")
+            if before == "number" or not placed:
+                word.become(UNKNOWN)
+                word.name = text[word.start].lower()
+        elif word.kind == "setting" and word.end - word.start == 2:
+            level = lexicon.lookup(f"{text[word.start : word.end]} vertebra")
+            imaged = any(
+                w.kind in ("normal", "negation")
+                or w.name == "signal"
+                or w.group in ("signal", "level")
+                for w in words
+            )
+            if level and not imaged and any(w.kind == "finding" for w in words):
+                word.become(level[0])
 
 
 def _split(words: list[Word], comma: str) -> list[Phrase]:
@@ -167,6 +199,14 @@ def _negate_phrase(lexicon: Lexicon, phrase: Phrase, reaching: bool) -> tuple[bo
                 cue.become(lexicon.concepts["possible"])
                 word.become(lexicon.concepts["possible"])
                 cue, reaching = None, False
+            elif (
+                cue
+                and (word.name == "resolved" or "unseen" in word.concept.tags)
+                and word.group == "phrase"
+            ):
+                cue.become(lexicon.concepts["stable"])  # "has not resolved"
+                word.become(cue.concept)
+                cue, reaching = None, False
             elif "unseen" in word.concept.tags and any(w.kind == "comparison" for w in words):
                 word.become(lexicon.concepts["new"])  # "not seen on the prior study"
             elif word.group in ("phrase", "exclusion", "final"):
@@ -218,6 +258,12 @@ def _continues(phrases: list[Phrase], i: int, chinese: bool) -> bool:
         return phrase.joint == "or"
     if 0 <= phrase.verb < len(phrase.words) or not phrase.kinds.isdisjoint(("normal", "advice")):
         return False
+    if (
+        phrase.joint == "link"
+        and not chinese
+        and any(w.name == "without" for w in phrases[i - 1].words)
+    ):
+        return False  # "fracture without displacement with edema"
     if chinese or phrase.joint == "link":
         return not phrase.comma
     ahead = next((p.joint for p in phrases[i + 1 : i + 20] if p.joint != "comma"), "")

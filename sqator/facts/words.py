@@ -51,6 +51,8 @@ def read_words(lexicon: Lexicon, text: str) -> list[Word]:
             meaning = entry.meaning(tokens[i:after]) if len(entry.spellings) > 1 else entry.usual
         elif _HYPHEN.match(folded, end) and (meaning := lexicon.lookup(tokens[i] + tokens[i + 1])):
             after, end = i + 2, matches[i + 1].end()  # "hypo-dense"
+        elif text[start:end].isupper() and (meaning := _sided(lexicon, tokens[i])):
+            pass
         elif not (meaning := _derive(lexicon, tokens[i])) and tokens[i][0].isalnum():
             words.append(_unlisted(tokens[i], start, end))
         for c in meaning:
@@ -95,6 +97,15 @@ def _derive(lexicon: Lexicon, token: str) -> Meaning:
         if prefix and "prefix" in prefix[0].tags and (rest := lexicon.lookup(token[cut:])):
             return (*prefix, *rest)
     return ()
+
+
+def _sided(lexicon: Lexicon, token: str) -> Meaning:
+    """Read "LICA" as "L ICA"."""
+    side, rest = lexicon.lookup(token[0]), lexicon.lookup(token[1:])
+    sided = (
+        len(token) > 2 and side and rest and (side[0].kind, rest[-1].kind) == ("side", "anatomy")
+    )
+    return (*side, *rest) if sided else ()
 
 
 def _unlisted(token: str, start: int, end: int) -> Word:
