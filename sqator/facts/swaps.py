@@ -171,7 +171,8 @@ def flipped(
         idle
         and theirs
         and rest[0] == rest[1]
-        and mine[0].fact.role not in ("normal", "boilerplate")
+        and mine[0].fact.role != "boilerplate"
+        and any(s.fact.role != "normal" for s in (mine[0], theirs[0]))
     ):
         return side, Note("flipped", mine[0], cues[side], None, [], 0.6)
     return None
