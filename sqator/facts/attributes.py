@@ -6,7 +6,7 @@ from math import log
 
 from sqator.facts.compare import Outlook
 from sqator.facts.matching import agrees, certainty, competes, holds, likeness
-from sqator.facts.notes import Note
+from sqator.facts.notes import CATEGORY, Note
 from sqator.facts.places import parting, related
 from sqator.facts.reports import Stated
 from sqator.facts.words import Word
@@ -122,7 +122,10 @@ def conflict(word: Word, rival: Word) -> str:
         return "shape" if word.group == "shape" and not rival.negated else "opposite"
     if word.kind == "finding":
         return "finding" if "descriptive" in word.concept.tags | rival.concept.tags else "diagnosis"
-    return "grade" if word.group == "grade" else word.kind
+    if word.kind == "procedure":
+        return "advice"
+    kind = "grade" if word.group == "grade" else word.kind
+    return kind if kind in CATEGORY else "unlike"
 
 
 def site_kind(word: Word, rival: Word) -> str:
