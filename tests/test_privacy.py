@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -38,22 +39,28 @@ def attempts(trace):
 
 
 def sealed(command):
-    """With loopback alone, so that a failing test still sends nothing."""
+    """With loopback alone, so that a failing test still sends nothing.
+
+    It gets a second address, because some libraries do not even try when they have none.
+    """
+    setup = 'ip link set lo up && ip address add 192.0.2.2/32 dev lo && "$@"; exit $?'
     for options in [], ["--map-root-user"]:
         unshare = ["unshare", *options, "--net", "--pid", "--fork", "--mount-proc", "--kill-child"]
         if subprocess.run([*unshare, "true"], capture_output=True).returncode == 0:
-            return [*unshare, "bash", "-c", 'ip link set lo up && "$@"; exit $?', "-", *command]
+            return [*unshare, "bash", "-c", setup, "-", *command]
     pytest.skip("needs a network namespace")
 
 
 def traced(script, folder, after=""):
     """Run as a user would, without any of the settings that this process has made."""
+    ray_folder = tempfile.TemporaryDirectory(prefix="r")
     ours = ("RAY_", "HF_", "ORT_", "DS_", "XDG_")
     environment = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
     environment |= {
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
         "VIRTUAL_ENV": sys.prefix,
         "HOME": str(folder),
+        "RAY_TMPDIR": ray_folder.name,  # its socket paths must stay short
         "SQATOR_CLUSTER_STATE": str(folder / "cluster"),
     }
     strace = "strace -f --seccomp-bpf -o trace -e trace=connect,bind,sendto,sendmsg,sendmmsg"
@@ -61,6 +68,7 @@ def traced(script, folder, after=""):
     run = subprocess.run(
         sealed(command), cwd=folder, env=environment, capture_output=True, text=True, timeout=500
     )
+    ray_folder.cleanup()
     assert run.returncode == 0, run.stdout + run.stderr
     return run.stdout + run.stderr, (folder / "trace").read_text()
 
