@@ -1,8 +1,11 @@
 """Finding cards, and marked reports put together from them."""
 
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
+
+from rapidfuzz.fuzz import ratio
 
 from sqator.material.marked import Mark, Marked
 
@@ -37,6 +40,7 @@ def compose(cards: Sequence[Card], space: str, rng: Random) -> tuple[Marked, Mar
     """Findings and impression of a report with one edit, harmless or not, for each card."""
     findings: list[Mark] = []
     impression: list[Mark] = []
+    moved: list[Mark] = []
     for number, card in enumerate(cards):
         mark = _mark(card, str(number), rng)
         if mark.final in card.findings and rng.random() < 0.25:
@@ -45,8 +49,12 @@ def compose(cards: Sequence[Card], space: str, rng: Random) -> tuple[Marked, Mar
                 impression.append(mark._replace(draft="", final=summary))
             elif mark.level == 0:
                 impression.append(Mark("", summary, 0, "order", f"{number}-summary"))
+        if mark.draft and rng.random() < 0.12:
+            mark = mark if mark.level else mark._replace(category="order")
+            moved.append(mark._replace(draft=""))
+            mark = mark._replace(final="")
         findings.append(mark)
-    return _spaced(findings, space), _spaced(impression, space)
+    return _spaced(findings + moved, space), _spaced(impression, space)
 
 
 def _mark(card: Card, group: str, rng: Random) -> Mark:
@@ -58,8 +66,12 @@ def _mark(card: Card, group: str, rng: Random) -> Mark:
         (1.0, Mark("", normal, 0, "normal", group)),
         (1.5, Mark("", finding, card.level, "missed", group)),
         (1.5, Mark(normal, finding, card.level, "missed", group)),
-        *((1.2, Mark(text, finding, lvl, code, group)) for lvl, code, text in card.near_misses),
     ]
+    for level, category, text in card.near_misses:
+        # Real errors mostly leave the rest of the sentence alone.
+        closest = max(card.findings, key=partial(ratio, text))
+        final = closest if category == "typo" or rng.random() < 0.5 else finding
+        choices.append((1.2, Mark(text, final, level, category, group)))
     weights, marks = zip(*choices, strict=True)
     chosen: Mark = rng.choices(marks, weights)[0]
     return chosen

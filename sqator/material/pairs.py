@@ -28,13 +28,13 @@ class _Report(NamedTuple):
 
 
 def make_pairs(count: int, seed: int = 0) -> list[Pair]:
-    """Half come from marked reports and half from cards; about half are unqualified."""
+    """Two thirds come from marked reports and the rest from cards; about half are unqualified."""
     rng = Random(seed)
     headings = json.loads((DATA / "headings.json").read_text("utf-8"))
     makers = _marked_reports(rng), _card_reports(rng)
     pairs: list[Pair] = []
     while len(pairs) < count:
-        report = next(makers[len(pairs) % 2])
+        report = next(makers[len(pairs) % 3 == 2])
         above, between = rng.choice(headings[report.language])
         marked = [above, *report.findings]
         if any(report.impression):
@@ -57,8 +57,13 @@ def _choose_edits(marked: Marked, rng: Random) -> tuple[Marked, set[str], set[st
             levels[mark.group] = max(levels[mark.group], mark.level)
     harmless = [group for group, level in levels.items() if not level]
     significant = [group for group, level in levels.items() if level]
+    rewritten = rng.random() < 0.08  # some seniors leave hardly a sentence standing
     applied = {
-        *rng.sample(harmless, min(len(harmless), rng.choice((1, 2, 2, 3, 4)))),
+        *(
+            harmless
+            if rewritten
+            else rng.sample(harmless, min(len(harmless), rng.choice((1, 2, 2, 3, 4))))
+        ),
         *rng.sample(significant, min(len(significant), rng.choice((0, 0, 0, 1, 1, 2, 3)))),
     }
     return marked, applied, {group for group in harmless if rng.random() < 0.4}
