@@ -14,9 +14,9 @@ BEST: tuple[Group, ...] = ("rouge", "bleu", "meteor", "concepts", "readability")
 class CohanSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    features: tuple[Group, ...] = Field(BEST, min_length=1)
+    features: tuple[Group, ...] = Field(default=BEST, min_length=1)
     sections: Sections = "both"
     radlex: Path | None = None
-    spacy: str | None = Field(None, min_length=1)
+    spacy: str | None = Field(default=None, min_length=1)
     wordnet: Path | None = None
     c: PositiveFloat = 1.0

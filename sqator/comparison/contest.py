@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from sqator.comparison.datasets import Dataset, belongs
 from sqator.comparison.roc import Verdicts
 from sqator.comparison.systems import Scores, System, describe, score_or_reuse, train_or_reuse
 from sqator.comparison.tables import Row
 from sqator.errors import InputError
 from sqator.records import Pair
+from sqator.training.data import belongs
+from sqator.training.datasets import Dataset
 
 
 @dataclass

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from sqator.comparison.contest import Outcomes
-from sqator.comparison.datasets import Dataset
 from sqator.comparison.roc import Plot, Verdicts
 from sqator.comparison.tables import Row, Table
 from sqator.evaluation.metrics import verdict_figures
+from sqator.training.datasets import Dataset
 
 FLOOR = "always qualified"
 _FIGURES = ("accuracy", "macro_f1", "macro_precision", "macro_recall", "auc")

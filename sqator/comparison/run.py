@@ -7,14 +7,6 @@ from pathlib import Path
 from sqator.cohan.reading import Reader
 from sqator.comparison.agreement import agreement_table
 from sqator.comparison.contest import compete
-from sqator.comparison.datasets import (
-    PAPER,
-    Dataset,
-    default_test_share,
-    load_full,
-    select,
-    starter_holdout,
-)
 from sqator.comparison.feature_tables import feature_tables
 from sqator.comparison.methods_table import methods_plots, methods_table, models_table
 from sqator.comparison.page import Page
@@ -23,6 +15,14 @@ from sqator.comparison.systems import System, make_system
 from sqator.errors import InputError
 from sqator.readers.rows import read_rows
 from sqator.training.config import TrainConfig, load_config
+from sqator.training.datasets import (
+    PAPER,
+    Dataset,
+    default_test_share,
+    load_full,
+    select,
+    starter_holdout,
+)
 
 
 @dataclass(frozen=True)

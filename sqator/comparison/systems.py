@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
 from contextlib import ExitStack
 from math import prod
 from pathlib import Path
@@ -12,11 +11,9 @@ from pydantic import BaseModel
 from safetensors import safe_open
 
 import sqator
-from sqator.comparison.datasets import Dataset
 from sqator.comparison.tables import Row
 from sqator.files import replacing
 from sqator.private_ray import ray_session
-from sqator.records import Pair
 from sqator.scoring.folder import (
     MANIFEST,
     STARTER,
@@ -28,7 +25,8 @@ from sqator.scoring.folder import (
 from sqator.scoring.scorer import Scorer
 from sqator.training.config import TrainConfig, load_config
 from sqator.training.data import Split, fingerprint
-from sqator.training.threshold import otsu
+from sqator.training.datasets import Dataset
+from sqator.training.threshold import fit_threshold
 
 
 class System(NamedTuple):
@@ -76,7 +74,9 @@ def score_or_reuse(
         return Scores.model_validate_json(path.read_bytes())
     scorer = Scorer(folder, aggregator=aggregator)
     scores = Scores(
-        threshold=_otsu(scorer, dataset.split.training) if aggregator else scorer.threshold,
+        threshold=fit_threshold(scorer.stream(dataset.split.training))
+        if aggregator
+        else scorer.threshold,
         scores=[result["qa_score"] for result in scorer.stream(dataset.test)],
     )
     with replacing(path) as new:
@@ -95,10 +95,6 @@ def describe(folder: Path) -> Row:
     for name in ("training_pairs", "span_labelled_pairs", "validation_pairs", "epochs"):
         row[name] = provenance.get(name, "")
     return row | {"folder": f"models/{folder.name}"}
-
-
-def _otsu(scorer: Scorer, pairs: Sequence[Pair]) -> float:
-    return otsu([result["qa_score"] or 0.0 for result in scorer.stream(pairs) if result["spans"]])
 
 
 def _parameters(path: Path) -> int:

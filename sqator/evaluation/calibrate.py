@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sqator.errors import InputError
-from sqator.evaluation.evaluate import read_for
+from sqator.evaluation.evaluate import score_labelled
 from sqator.files import replacing
 from sqator.scoring.card import write_card
 from sqator.scoring.folder import check_destination, seal
@@ -18,8 +18,8 @@ def calibrate(scorer: Scorer, path: Path, recall: float, out: Path) -> None:
     if not 0 < recall <= 1:
         raise InputError("--recall is a share above 0 and at most 1, such as 0.95.")
     check_destination(out)
-    pairs = read_for(scorer, path).pairs
-    scores = [result["qa_score"] or 0.0 for result in scorer.stream(pairs)]
+    pairs, results, _ = score_labelled(scorer, path)
+    scores = [result["qa_score"] or 0.0 for result in results]
     bad = [score for score, pair in zip(scores, pairs, strict=True) if not pair.qualified]
     if not 0 < len(bad) < len(pairs):
         raise InputError(f"{path} has only one class. Give qualified and unqualified drafts.")

@@ -10,6 +10,7 @@ from sqator.records import LEVELS, Pair, Result, ScoredSpan, Span
 from sqator.text.labels import edit_of, overlap
 
 Numbers = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 # The share of unqualified drafts in the SQator paper, and of major discrepancies in US practice.
 BASE_RATES = {"precision_at_14_percent": 0.14, "precision_at_1.5_percent": 0.015}
@@ -26,10 +27,16 @@ class Figure(NamedTuple):
 
 
 def report_figures(pairs: Sequence[Pair], results: Sequence[Result]) -> dict[str, Figure]:
-    bad = np.array([not pair.qualified for pair in pairs])
-    flagged = np.array([not result["qualified"] for result in results])
+    """Figures on the pairs that were scored."""
+    scored = [(p, r) for p, r in zip(pairs, results, strict=True) if r["qa_score"] is not None]
+    bad = np.array([not pair.qualified for pair, _ in scored], bool)
+    flagged = np.array([not result["qualified"] for _, result in scored], bool)
+    return verdict_figures(bad, flagged, np.array([result["qa_score"] for _, result in scored]))
+
+
+def verdict_figures(bad: Flags, flagged: Flags, scores: Numbers) -> dict[str, Figure]:
     cells = np.array([bad & flagged, ~bad & flagged, bad & ~flagged, ~bad & ~flagged], float)
-    auc = _auc(np.array([result["qa_score"] for result in results]), bad)
+    area = auc(scores, bad)
 
     def figures(weights: Numbers) -> dict[str, float]:
         tp, fp, fn, tn = cells @ weights
@@ -39,7 +46,7 @@ def report_figures(pairs: Sequence[Pair], results: Sequence[Result]) -> dict[str
             "macro_precision": (tp / max(tp + fp, 1) + tn / max(tn + fn, 1)) / 2,
             "macro_recall": (recall + 1 - alarms) / 2,
             "macro_f1": tp / (2 * tp + fp + fn) + tn / (2 * tn + fp + fn),
-            "auc": auc(weights),
+            "auc": area(weights),
         } | {
             name: rate * recall / (rate * recall + (1 - rate) * alarms)
             for name, rate in BASE_RATES.items()
@@ -77,7 +84,7 @@ def span_figures(
         owners += [i] * len(spans)
         scores += [shown["score"] for shown, _ in spans]
         bad += [edit_of(span, edits) is not None for _, span in spans]
-    auc, owner = _auc(np.array(scores), np.array(bad, bool)), np.array(owners, int)
+    area, owner = auc(np.array(scores), np.array(bad, bool)), np.array(owners, int)
 
     def figures(weights: Numbers) -> dict[str, float]:
         totals = counts @ weights
@@ -86,7 +93,7 @@ def span_figures(
             "precision": precision,
             "recall": recall,
             "f1": 2 * precision * recall / max(precision + recall, 1e-12),
-            "auc": auc(weights[owner]),
+            "auc": area(weights[owner]),
             "category_accuracy": category,
             "level_accuracy": level,
         }
@@ -103,7 +110,7 @@ def proportion(count: int, total: int) -> Figure:
     return _rounded(count / total, max(0, centre - half), centre + half)
 
 
-def _auc(scores: Numbers, bad: NDArray[np.bool_]) -> Callable[[Numbers], float]:
+def auc(scores: Numbers, bad: Flags) -> Callable[[Numbers], float]:
     """The AUC as a function of the items' weights, so that resampling sorts only once."""
     ranks = np.unique(scores, return_inverse=True)[1]
 

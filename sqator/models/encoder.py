@@ -29,8 +29,8 @@ class Encoder(nn.Module):
         embedded = self.transformer.get_input_embeddings()(ids)
         if self.marks is not None:
             embedded = embedded + self.marks(marks)
-        apart = windows[:, None, :, None] != windows[:, None, None, :]
-        arguments = {"inputs_embeds": embedded, "attention_mask": apart.to(embedded.dtype) * -1e9}
+        mask = attention_mask(windows, embedded.dtype)
+        arguments = {"inputs_embeds": embedded, "attention_mask": mask}
         if isinstance(self.transformer, BertModel):  # T5's positions are relative
             arguments |= {"position_ids": positions, "token_type_ids": torch.zeros_like(ids)}
         states: Tensor = self.transformer(**arguments).last_hidden_state
@@ -39,3 +39,11 @@ class Encoder(nn.Module):
 
 def word_embeddings(transformer: PreTrainedModel) -> Tensor:
     return transformer.get_input_embeddings().get_parameter("weight").detach()
+
+
+def attention_mask(windows: Tensor, dtype: torch.dtype, causal: bool = False) -> Tensor:
+    """Keep each token's attention within its own window of the row."""
+    hidden = windows[:, None, :, None] != windows[:, None, None, :]
+    if causal:
+        hidden = hidden | torch.ones_like(hidden).triu(1)
+    return hidden.to(dtype) * -1e9

@@ -9,6 +9,8 @@ from torch import Tensor, nn
 from sqator.records import CATEGORIES
 from sqator.scoring.hybrid import FIRST_CATEGORY
 
+_SPAN_OUTPUTS = FIRST_CATEGORY + len(CATEGORIES)
+
 
 class Head(nn.Module):
     slots: int  # pooled vectors for each unit
@@ -50,9 +52,43 @@ class HybridHead(Head):
         return torch.stack(branches, 1)
 
 
-def _perceptron(inputs: int, dropout: float, hidden: int = 256) -> nn.Sequential:
+def _perceptron(
+    inputs: int, dropout: float, outputs: int = _SPAN_OUTPUTS, hidden: int = 256
+) -> nn.Sequential:
     return nn.Sequential(
         *(nn.Linear(inputs, hidden), nn.GELU(), nn.Dropout(dropout)),
         *(nn.Linear(hidden, hidden), nn.GELU(), nn.Dropout(dropout)),
-        nn.Linear(hidden, FIRST_CATEGORY + len(CATEGORIES)),
+        nn.Linear(hidden, outputs),
     )
+
+
+class CosineHead(Head):
+    """The similarity of the two reports, stretched to a logit."""
+
+    slots = 2
+
+    def __init__(self) -> None:
+        super().__init__()
+        # Two versions of a report are nearly parallel, so start by looking closely there.
+        self.scale = nn.Parameter(torch.tensor(20.0))
+        self.centre = nn.Parameter(torch.tensor(0.95))
+
+    def forward(self, pooled: Tensor, features: Tensor) -> Tensor:
+        similarity = torch.cosine_similarity(pooled[:, :1], pooled[:, 1:], dim=2)
+        return self.scale * (similarity[..., None] - self.centre)
+
+
+class FusionHead(Head):
+    """A perceptron on the two reports' embeddings, joined or subtracted."""
+
+    slots = 2
+
+    def __init__(self, width: int, concatenate: bool, dropout: float) -> None:
+        super().__init__()
+        self.concatenate = concatenate
+        self.classifier = _perceptron(2 * width if concatenate else width, dropout, outputs=1)
+
+    def forward(self, pooled: Tensor, features: Tensor) -> Tensor:
+        fused = pooled.flatten(1) if self.concatenate else (pooled[:, 0] - pooled[:, 1]).abs()
+        logits: Tensor = self.classifier(fused)
+        return logits[:, None]

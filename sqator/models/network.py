@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from sqator.models.encoder import Encoder
 from sqator.models.heads import Head
 from sqator.scoring.method import Inputs, number_slots
 from sqator.scoring.windows import Window, lay_out
@@ -22,7 +21,7 @@ class Batch(NamedTuple):
 
 
 class Network(nn.Module):
-    def __init__(self, encoder: Encoder, head: Head) -> None:
+    def __init__(self, encoder: nn.Module, head: Head) -> None:
         super().__init__()
         self.encoder = encoder
         self.head = head

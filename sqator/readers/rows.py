@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from sqator.errors import InputError
+from sqator.readers.radevalx import is_radevalx, to_record
 from sqator.readers.text import open_text
 
 
@@ -50,9 +51,7 @@ def _comma_separated(file: TextIO) -> Iterator[Row]:
             elif not header:
                 header = _header(cells, file.name)
             else:
-                fits = len(cells) == len(header)
-                problem = None if fits else f"it has {len(cells)} cells, the header {len(header)}"
-                yield Row(line, dict(zip(header, cells, strict=False)), problem)
+                yield _row(line, header, cells)
             line = reader.line_num + 1
     except csv.Error:
         raise InputError(
@@ -61,9 +60,19 @@ def _comma_separated(file: TextIO) -> Iterator[Row]:
         ) from None
 
 
+def _row(line: int, header: list[str], cells: list[str]) -> Row:
+    values = dict(zip(header, cells, strict=False))
+    if len(cells) != len(header):
+        return Row(line, values, f"it has {len(cells)} cells, the header {len(header)}")
+    try:
+        return Row(line, to_record(values) if is_radevalx(header) else values)
+    except InputError as error:
+        return Row(line, {"id": values["report_id"]}, str(error))
+
+
 def _header(cells: list[str], name: str) -> list[str]:
     header = [cell.strip().lower() for cell in cells]
-    if (header.count("junior"), header.count("senior")) != (1, 1):
+    if (header.count("junior"), header.count("senior")) != (1, 1) and not is_radevalx(header):
         raise InputError(
             f"{name} needs one column named junior and one named senior, "
             "in its first row and separated by commas."

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from sqator.errors import InputError
 
@@ -22,8 +22,9 @@ ENCODER_GRAPH = "encoder.onnx"
 HEAD_GRAPH = "head.onnx"
 TERMS = "terms.txt"
 _NAMES = {MANIFEST, CARD, WEIGHTS, TOKENIZER, ENCODER_CONFIG, ENCODER_GRAPH, HEAD_GRAPH, TERMS}
+_NAMES |= {"svm.json", "ontology.json"}  # of the cohan method
 
-MethodName = Literal["hybrid", "sqator"]
+MethodName = Literal["hybrid", "sqator", "cosine", "concat", "abs", "lora", "cohan"]
 Aggregator = Literal["average", "minimum", "errors"]
 
 
@@ -37,10 +38,12 @@ class Settings(Strict):
     """What scoring needs to know besides the weights."""
 
     method: MethodName
-    aggregator: Aggregator
-    max_tokens: int = Field(ge=16)
+    aggregator: Aggregator = "minimum"
+    max_tokens: int = Field(default=512, ge=16)
     features: tuple[str, ...] = ()  # by name, so that later releases can add others
+    disputed: tuple[str, ...] = ()  # categories on which the facts must not rule by themselves
     major_only: bool = False
+    chat_template: str = ""
 
 
 class Manifest(Strict):
@@ -48,7 +51,7 @@ class Manifest(Strict):
     settings: Settings
     threshold: float = Field(ge=0, le=1)
     provenance: dict[str, Any]
-    files: dict[str, str]
+    files: dict[str, str] = Field(min_length=1)
 
     @property
     def name(self) -> str:
@@ -73,15 +76,13 @@ def read_manifest(folder: Path) -> Manifest:
         content = json.loads((folder / MANIFEST).read_bytes())
         newer = content["format_version"] > FORMAT_VERSION
         manifest = None if newer else Manifest.model_validate(content)
-    except (ValueError, ValidationError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError):
         raise _damaged(folder, f"{MANIFEST} cannot be read") from None
     if manifest is None:
         raise InputError(
             f"{folder} has format version {content['format_version']}, newer than the "
             f"{FORMAT_VERSION} that this release reads. Upgrade Sqator."
         )
-    if WEIGHTS not in manifest.files:
-        raise _damaged(folder, f"{MANIFEST} lists no weights")
     for name, expected in manifest.files.items():
         if not (folder / name).is_file():
             raise _damaged(folder, f"{name} is missing")

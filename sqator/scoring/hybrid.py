@@ -31,6 +31,7 @@ _CERTAIN = 0.97
 class _Prepared(Prepared):
     spans: list[Span]
     evidence: list[Evidence]
+    rulings: list[str | None]
     language: str
 
 
@@ -52,9 +53,15 @@ class Hybrid:
     def prepare(self, junior: str, senior: str) -> _Prepared:
         spans = find_spans(junior, senior)
         evidence = gather(self._lexicon, junior, senior, spans)
+        rulings = [ruling(span, found) for span, found in zip(spans, evidence, strict=True)]
         if not self._columns:  # trained with `facts: false`; they then only word the reasons
-            evidence = [replace(e, novel=([], []), certain=False, settled=None) for e in evidence]
-        unsettled = [i for i, span in enumerate(spans) if not _settled(span, evidence[i])]
+            evidence = [replace(found, novel=([], [])) for found in evidence]
+            rulings = ["format" if span.cosmetic else None for span in spans]
+        rulings = [
+            None if ruled in self._settings.disputed and not span.cosmetic else ruled
+            for span, ruled in zip(spans, rulings, strict=True)
+        ]
+        unsettled = [i for i, ruled in enumerate(rulings) if ruled not in HARMLESS]
         units = [spans[i] for i in unsettled]
         novel = [evidence[i].novel for i in unsettled]
         windows = [
@@ -64,19 +71,21 @@ class Hybrid:
         ]
         features = np.array([evidence[i].features for i in unsettled], np.float32)
         inputs = Inputs(windows, features.reshape(-1, len(FEATURES))[:, self._columns])
-        return _Prepared(inputs, units, spans, evidence, language(senior))
+        return _Prepared(inputs, units, spans, evidence, rulings, language(senior))
 
     def judge(self, prepared: _Prepared, logits: Floats) -> Verdict:
         rows = iter(logits)
         spans = []
         errors: list[Hashable] = []
-        for span, evidence in zip(prepared.spans, prepared.evidence, strict=True):
-            if category := _settled(span, evidence):
+        for span, evidence, ruled in zip(
+            prepared.spans, prepared.evidence, prepared.rulings, strict=True
+        ):
+            if ruled in HARMLESS:
                 result = scored(span, 1.0)
-                result["level"], result["category"] = "harmless", category
+                result["level"], result["category"] = "harmless", ruled
             else:
-                result = self._assess(span, evidence, next(rows))
-                category = str(result["category"])
+                result = self._assess(span, next(rows), certain=ruled is not None)
+            category = str(result["category"])
             before, after = span.junior_text, span.senior_text
             if named := next((d for d in evidence.differences if d.category == category), None):
                 before, after = named.before, named.after
@@ -87,12 +96,12 @@ class Hybrid:
         scores = [span["score"] for span in spans]
         return Verdict(aggregate(self._settings.aggregator, scores, errors), spans)
 
-    def _assess(self, span: Span, evidence: Evidence, logits: Floats) -> ScoredSpan:
+    def _assess(self, span: Span, logits: Floats, certain: bool) -> ScoredSpan:
         harmless, major = sigmoid(logits[:FIRST_CATEGORY]).tolist()
         chance = 1 - harmless
         if_harmless, if_significant = np.split(logits[FIRST_CATEGORY:], [len(HARMLESS)])
         category = SIGNIFICANT[if_significant.argmax()]
-        if evidence.certain:
+        if certain:
             chance = max(chance, _CERTAIN)
         floor = _FLOOR[major >= 0.5, category == "missed"]
         score = _score(chance, floor)
@@ -109,9 +118,14 @@ class Hybrid:
         return result
 
 
-def _settled(span: Span, evidence: Evidence) -> str | None:
-    """The category of a span that is harmless without asking the network."""
-    return "format" if span.cosmetic else evidence.settled
+def ruling(span: Span, evidence: Evidence) -> str | None:
+    """The category of a span that the facts alone show to be harmless, or to be an error."""
+    if span.cosmetic:
+        return "format"
+    if evidence.certain:
+        found = [difference.category for difference in evidence.differences]
+        return "side" if "side" in found else next(iter(found), "nature")
+    return evidence.settled
 
 
 def _score(chance: float, floor: float) -> float:

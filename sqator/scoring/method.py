@@ -24,7 +24,7 @@ class Inputs:
 @dataclass(repr=False)
 class Prepared:
     inputs: Inputs
-    units: list[Span]
+    units: list[Span]  # none if the pair is judged as a whole
 
 
 class Verdict(NamedTuple):

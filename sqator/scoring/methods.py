@@ -1,20 +1,76 @@
-"""Choose the method that a model's settings name."""
+"""Open the method that a model's settings name."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from tokenizers import Tokenizer
 
-from sqator.scoring.folder import Settings
+from sqator.errors import InputError, require_extra
+from sqator.records import Pair
+from sqator.scoring.folder import TOKENIZER, Manifest, Settings, read_terms
 from sqator.scoring.hybrid import Hybrid
-from sqator.scoring.method import Method
+from sqator.scoring.method import Floats, Inputs, Method, Verdict
 from sqator.scoring.published import Published
+from sqator.scoring.runtime import Runtime
+from sqator.scoring.whole import Embeddings, Instruction, whole_verdict
 from sqator.scoring.windows import Windower
+from sqator.text.spans import find_spans
+
+# For each pair its verdict, or why the model cannot read it.
+Judge = Callable[[Sequence[Pair]], list[Verdict | str]]
 
 
 def make_method(
     settings: Settings, tokenizer: Tokenizer, terms: str = "", threshold: float = 0.5
 ) -> Method[Any]:
+    if settings.method == "lora":
+        return Instruction(tokenizer, settings.chat_template, settings.max_tokens)
     windower = Windower(tokenizer, settings.max_tokens)
     if settings.method == "hybrid":
         return Hybrid(settings, windower, terms, threshold)
-    return Published(settings, windower)
+    return Published(settings, windower) if settings.method == "sqator" else Embeddings(windower)
+
+
+def open_judge(folder: Path, manifest: Manifest) -> Judge:
+    settings = manifest.settings
+    if settings.method == "cohan":
+        from sqator.cohan.model import CohanModel
+
+        return partial(_judge_by_score, CohanModel.load(folder).scores)
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    method = make_method(settings, tokenizer, read_terms(folder), manifest.threshold)
+    if settings.method != "lora":
+        return partial(_judge_by_network, method, Runtime(folder).logits)
+    # The one method that scores on torch: its base model is too large to copy into the folder.
+    require_extra("train", "A lora model", "torch", "transformers", "peft")
+    runtime = import_module("sqator.models.language_model").Runtime(folder)
+    return partial(_judge_by_network, method, runtime.logits)
+
+
+def prepare_or_refuse(method: Method[Any], pair: Pair) -> Any:
+    """The prepared pair, or a string that says why the method cannot read it."""
+    try:
+        return method.prepare(pair.junior, pair.senior)
+    except InputError as error:
+        return str(error)
+
+
+def _judge_by_network(
+    method: Method[Any], run: Callable[[list[Inputs]], list[Floats]], pairs: Sequence[Pair]
+) -> list[Verdict | str]:
+    prepared = [prepare_or_refuse(method, pair) for pair in pairs]
+    inputs = [item.inputs for item in prepared if not isinstance(item, str)]
+    logits = iter(run(inputs) if inputs else ())
+    return [p if isinstance(p, str) else method.judge(p, next(logits)) for p in prepared]
+
+
+def _judge_by_score(
+    scores: Callable[[Sequence[Pair]], list[float]], pairs: Sequence[Pair]
+) -> list[Verdict | str]:
+    return [
+        whole_verdict(find_spans(pair.junior, pair.senior), score)
+        for pair, score in zip(pairs, scores(pairs), strict=True)
+    ]

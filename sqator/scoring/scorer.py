@@ -8,14 +8,12 @@ from itertools import chain, islice
 from pathlib import Path
 
 from joblib import cpu_count
-from tokenizers import Tokenizer
 
 from sqator.errors import InputError
 from sqator.records import Pair, Result, Skipped, why_unusable
-from sqator.scoring.folder import STARTER, TOKENIZER, read_manifest, read_terms
+from sqator.scoring.folder import STARTER, Aggregator, read_manifest
 from sqator.scoring.method import Verdict
-from sqator.scoring.methods import make_method
-from sqator.scoring.runtime import Runtime
+from sqator.scoring.methods import open_judge
 
 _CHUNK = 48  # pairs that one thread takes at a time
 _CLOSE_CALL = 0.15  # distance from the threshold
@@ -23,20 +21,22 @@ _CLOSE_CALL = 0.15  # distance from the threshold
 
 class Scorer:
     def __init__(
-        self, folder: str | os.PathLike[str] | None = None, *, major_only: bool = False
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        major_only: bool = False,
+        aggregator: Aggregator | None = None,
     ) -> None:
         self.folder = STARTER if folder is None else Path(folder)
         self.manifest = read_manifest(self.folder)
         settings = self.manifest.settings
-        if major_only and not settings.major_only:
-            if settings.method != "hybrid":
-                raise InputError("Only hybrid models tell major from minor. Use such a model.")
-            settings.major_only = True
+        if major_only and settings.method != "hybrid":
+            raise InputError("Only hybrid models tell major from minor. Use such a model.")
+        settings.major_only |= major_only
+        settings.aggregator = aggregator or settings.aggregator
         self.name = self.manifest.name
         self.threshold = self.manifest.threshold
-        tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER))
-        self._method = make_method(settings, tokenizer, read_terms(self.folder), self.threshold)
-        self._runtime = Runtime(self.folder)
+        self._judge = open_judge(self.folder, self.manifest)
 
     def score(self, junior: str, senior: str) -> Result:
         """Score one draft against its final report."""
@@ -66,18 +66,19 @@ class Scorer:
 
     def _score_chunk(self, rows: list[Pair | Skipped]) -> list[Result]:
         rows = [_checked(row) for row in rows]
-        prepared = [self._method.prepare(r.junior, r.senior) for r in rows if isinstance(r, Pair)]
-        logits = self._runtime.logits([item.inputs for item in prepared]) if prepared else []
-        verdicts = map(self._method.judge, prepared, logits)
+        verdicts = iter(self._judge([row for row in rows if isinstance(row, Pair)]))
+        outcomes = [next(verdicts) if isinstance(row, Pair) else row.reason for row in rows]
         return [
-            self._scored(row, next(verdicts)) if isinstance(row, Pair) else self._skipped(row)
-            for row in rows
+            self._skipped(row.id, outcome)
+            if isinstance(outcome, str)
+            else self._scored(row.id, outcome)
+            for row, outcome in zip(rows, outcomes, strict=True)
         ]
 
-    def _scored(self, pair: Pair, verdict: Verdict) -> Result:
+    def _scored(self, name: str | int | None, verdict: Verdict) -> Result:
         score = round(verdict.qa_score, 6)
         return {
-            "id": pair.id,
+            "id": name,
             "status": "scored",
             "qualified": score >= self.threshold,
             "qa_score": score,
@@ -86,16 +87,16 @@ class Scorer:
             "spans": verdict.spans,
         }
 
-    def _skipped(self, row: Skipped) -> Result:
+    def _skipped(self, name: str | int | None, reason: str) -> Result:
         return {
-            "id": row.id,
+            "id": name,
             "status": "skipped",
             "qualified": None,
             "qa_score": None,
             "needs_review": None,
             "model": self.name,
             "spans": [],
-            "reason": row.reason,
+            "reason": reason,
         }
 
 

@@ -4,13 +4,24 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
+from sqator.cohan.settings import CohanSettings
 from sqator.errors import InputError
 from sqator.scoring.folder import Aggregator, MethodName, Strict
 
 PACKAGED = Path(__file__).parent.parent / "configs"
 Share = Annotated[float, Field(ge=0, le=1)]
+# The material gives as many different pairs as are asked for, so it needs few epochs.
+_MATERIAL_DEFAULTS = {"epochs": 2, "batch_size": 32}
+_LORA_DEFAULTS = {"encoder_learning_rate": 1e-4, "batch_size": 8, "accumulation": 8}
 
 
 class TrainConfig(Strict):
@@ -21,6 +32,7 @@ class TrainConfig(Strict):
     seed: int = Field(0, ge=0)
 
     data: Path | None = None
+    site: str | None = None
     material_pairs: PositiveInt = 6000
     span_labelled_reports: int | None = Field(None, ge=0)
     validation_share: Share = 0.1
@@ -29,17 +41,19 @@ class TrainConfig(Strict):
     encoder: str | None = None
     layers: PositiveInt | None = None
     vocabulary: PositiveInt | None = None
-    max_tokens: int = Field(512, ge=16)
+    max_tokens: int | None = Field(None, ge=16)
+    lora_rank: PositiveInt = 8
+    cohan: CohanSettings = CohanSettings()
     facts: bool = True
     dropout: Share = 0.1
     freeze_embeddings: bool = True
 
-    epochs: PositiveInt = 3
-    patience: PositiveInt | None = 3
-    batch_size: PositiveInt = 32
+    epochs: PositiveInt = 8
+    patience: PositiveInt | None = 4
+    batch_size: PositiveInt = 16
     accumulation: PositiveInt = 1
     encoder_learning_rate: NonNegativeFloat = 3e-5
-    head_learning_rate: PositiveFloat = 3e-4
+    head_learning_rate: PositiveFloat = 1e-3
     schedule: Literal["linear", "constant"] = "linear"
     weight_decay: NonNegativeFloat = 0.01
     gradient_clipping: NonNegativeFloat = 1.0
@@ -56,15 +70,23 @@ class TrainConfig(Strict):
     storage: str | None = None
     max_failures: int = Field(2, ge=0)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _other_defaults(cls, given: dict[str, Any]) -> dict[str, Any]:
+        defaults = {} if given.get("data") else _MATERIAL_DEFAULTS
+        return defaults | (_LORA_DEFAULTS if given.get("method") == "lora" else {}) | given
+
     def for_provenance(self) -> dict[str, Any]:
         """The settings without paths, which can name a person or a machine."""
-        paths = {"out", "data", "terms", "storage", "encoder"}
+        paths = {"out", "data", "terms", "storage", "encoder", "cohan"}
         return self.model_dump(mode="json", by_alias=True, exclude=paths)
 
 
-def load_config(name: str | None = None, **options: Any) -> TrainConfig:
+def load_config(
+    name: str | None = None, defaults: dict[str, Any] | None = None, /, **options: Any
+) -> TrainConfig:
     """Read a file, or a packaged configuration by name. Options that are not None override it."""
-    content = _read(name) if name else {}
+    content = (defaults or {}) | (_read(name) if name else {})
     try:
         return TrainConfig.model_validate(
             content | {key: value for key, value in options.items() if value is not None}

@@ -1,5 +1,6 @@
 """Choose the labelled pairs for a run, and set some aside for validation."""
 
+import hashlib
 import zlib
 from dataclasses import replace
 from random import Random
@@ -10,6 +11,9 @@ from sqator.material.pairs import make_pairs
 from sqator.readers.pairs import read_labelled
 from sqator.records import Pair
 from sqator.training.config import TrainConfig
+
+FULL = "full"  # the name of all body sites together
+_ALIASES = {"neuro": "neurology"}
 
 
 class Split(NamedTuple):
@@ -22,12 +26,23 @@ def load_split(config: TrainConfig) -> Split:
         pairs = make_pairs(config.material_pairs, config.seed)
     else:
         pairs = read_labelled(config.data).report()
-    _check_classes(pairs, "The data")
+    if config.site:
+        pairs = [pair for pair in pairs if belongs(pair, site_name(config.site))]
+    _check_classes(pairs, f"The data for {config.site}" if config.site else "The data")
     training, validation = split(pairs, config.validation_share)
     _check_classes(training, "What is left after the validation split")
     if config.span_labelled_reports is not None:
         training = hide_span_labels(training, config.span_labelled_reports, config.seed)
     return Split(training, validation)
+
+
+def site_name(name: str) -> str:
+    name = name.strip().lower()
+    return _ALIASES.get(name, name)
+
+
+def belongs(pair: Pair, dataset: str) -> bool:
+    return dataset in (FULL, site_name(pair.site or ""))
 
 
 def split(pairs: list[Pair], share: float) -> Split:
@@ -46,6 +61,13 @@ def hide_span_labels(pairs: list[Pair], keep: int, seed: int) -> list[Pair]:
     labelled = [i for i, pair in enumerate(pairs) if pair.edits]
     kept = set(Random(seed).sample(labelled, min(keep, len(labelled))))
     return [pair if i in kept else replace(pair, edits=None) for i, pair in enumerate(pairs)]
+
+
+def fingerprint(pairs: list[Pair]) -> str:
+    digest = hashlib.sha256()
+    for pair in pairs:
+        digest.update(repr((pair.junior, pair.senior, pair.qualified, pair.edits)).encode())
+    return digest.hexdigest()
 
 
 def _check_classes(pairs: list[Pair], what: str) -> None:

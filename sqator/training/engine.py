@@ -24,27 +24,34 @@ class Engine:
         self.rank, self._workers = distributed.get_rank(), distributed.get_world_size()
         self._network = network
         self._config = config
-        self._rates = config.encoder_learning_rate, config.head_learning_rate
         lower = config.precision == "auto"
+        bfloat16 = lower and gpu and torch.cuda.is_bf16_supported()
+        if not bfloat16:
+            network.float()
         # Without these instructions a CPU is slower in bfloat16 than in float32.
         network.cpu_bfloat16 = lower and not gpu and torch.cpu._is_avx512_bf16_supported()
+        rates = {
+            network.encoder: config.encoder_learning_rate,
+            network.head: config.head_learning_rate,
+        }
         groups = [
-            {"params": [p for p in part.parameters() if p.requires_grad]}
-            for part in (network.encoder, network.head)
+            {"params": trained, "full_rate": rate}
+            for part, rate in rates.items()
+            if (trained := [p for p in part.parameters() if p.requires_grad])
         ]
         # The shared-memory op serves inference only, and building it needs a compiler and 35 s.
         deepspeed.ops.__compatible_ops__["deepspeed_shm_comm"] = False
         self._engine, *_ = deepspeed.initialize(
             model=network,
             optimizer=torch.optim.AdamW(groups, weight_decay=config.weight_decay, fused=True),
-            config=deepspeed_config(config, gpu and lower and torch.cuda.is_bf16_supported()),
+            config=deepspeed_config(config, bfloat16),
         )
 
     def step(self, examples: Sequence[Example], weights: Sequence[float], rate: float) -> float:
         """Update on one global batch, at this share of the learning rates. Returns own loss."""
         self._engine.train()
-        for group, full in zip(self._engine.optimizer.param_groups, self._rates, strict=True):
-            group["lr"] = full * rate
+        for group in self._engine.optimizer.param_groups:
+            group["lr"] = group["full_rate"] * rate
         parts = self._workers * self._config.accumulation
         total = 0.0
         for part in range(self.rank, parts, self._workers):
@@ -75,18 +82,21 @@ class Engine:
         return [found[i] for i in range(len(examples))]
 
     def weights(self) -> dict[str, Tensor]:
-        """A whole copy of the weights, which ZeRO-3 keeps in pieces."""
+        """A whole copy of the trained weights, which ZeRO-3 keeps in pieces."""
         weights = {}
         for name, parameter in self._network.named_parameters():
-            with deepspeed.zero.GatheredParameters([parameter]):
-                weights[name] = parameter.detach().to("cpu", torch.float32, copy=True)
+            if parameter.requires_grad:
+                with deepspeed.zero.GatheredParameters([parameter]):
+                    weights[name] = parameter.detach().to("cpu", torch.float32, copy=True)
         return weights
 
     def save(self, folder: Path) -> None:
-        self._engine.save_checkpoint(str(folder), _TAG, save_latest=False)
+        self._engine.save_checkpoint(
+            str(folder), _TAG, save_latest=False, exclude_frozen_parameters=True
+        )
 
     def restore(self, folder: Path) -> None:
-        self._engine.load_checkpoint(str(folder), _TAG)
+        self._engine.load_checkpoint(str(folder), _TAG, load_module_strict=False)
 
     def _forward(self, examples: Sequence[Example]) -> Tensor:
         batch = collate([example.inputs for example in examples], self._network.head.slots)

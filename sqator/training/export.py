@@ -11,15 +11,32 @@ import torch
 from safetensors.torch import save
 from torch import Tensor, nn
 
+from sqator.models.encoder import Encoder
 from sqator.scoring import folder as files
 from sqator.training.start import Start
 
 
 def export(start: Start, folder: Path, precision: str) -> None:
     """Everything but the manifest and the card."""
-    network = start.network.eval()
-    network.encoder.transformer.set_attn_implementation("eager")
     folder.mkdir()
+    weights: dict[str, Any]
+    if start.settings.method == "lora":
+        weights = {k: v for k, v in start.network.named_parameters() if v.requires_grad}
+    else:
+        weights = _write_graphs(start, folder)
+    weights = {k: v.detach().to(getattr(torch, precision)).contiguous() for k, v in weights.items()}
+    (folder / files.WEIGHTS).write_bytes(save(weights))  # save_file would hide it from other users
+    start.tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
+    (folder / files.ENCODER_CONFIG).write_text(json.dumps(start.shape, indent=2) + "\n")
+    if start.terms:
+        (folder / files.TERMS).write_text(start.terms, "utf-8")
+
+
+def _write_graphs(start: Start, folder: Path) -> dict[str, Any]:
+    """Returns the weights that the graphs refer to."""
+    network = start.network.eval()
+    assert isinstance(network.encoder, Encoder)
+    network.encoder.transformer.set_attn_implementation("eager")
     units = {0: "units"}
     graphs = {
         files.ENCODER_GRAPH: _graph(
@@ -41,15 +58,9 @@ def export(start: Start, folder: Path, precision: str) -> None:
     weights = {}
     for name, graph in graphs.items():
         for key in _detach_weights(graph, name.removesuffix("onnx"), parameters):
-            weights[key] = parameters[key].detach().to(getattr(torch, precision)).contiguous()
+            weights[key] = parameters[key]
         (folder / name).write_bytes(graph.SerializeToString())
-    (folder / files.WEIGHTS).write_bytes(save(weights))  # save_file would hide it from other users
-    start.tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
-    shape = network.encoder.transformer.config.to_diff_dict()
-    shape.pop("_name_or_path", None)
-    (folder / files.ENCODER_CONFIG).write_text(json.dumps(shape, indent=2) + "\n")
-    if start.terms:
-        (folder / files.TERMS).write_text(start.terms, "utf-8")
+    return weights
 
 
 def _graph(module: nn.Module, sample: dict[str, Tensor], axes: dict[str, Any]) -> onnx.ModelProto:

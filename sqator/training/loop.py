@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save_file
 
 from sqator.scoring.method import sigmoid
 from sqator.training.config import TrainConfig
@@ -80,8 +80,7 @@ class Loop:
 
     def restore(self, folder: Path) -> None:
         self._engine.restore(folder)
-        self._best = load_file(folder / BEST_WEIGHTS)
-        self.history = read_history(folder)
+        self._best, self.history = read_best(folder)
         labels = np.load(folder / PSEUDO_LABELS)
         for example in self._pseudo:
             example.harmless, labels = np.split(labels, [len(example.harmless)])
@@ -135,5 +134,7 @@ class Loop:
         return patience is not None and self.history.epochs - self.history.best_epoch >= patience
 
 
-def read_history(folder: Path) -> History:
-    return History(**json.loads((folder / HISTORY).read_text()))
+def read_best(checkpoint: Path) -> tuple[dict[str, torch.Tensor], History]:
+    """The best epoch's trained weights, and the run's history so far."""
+    history = History(**json.loads((checkpoint / HISTORY).read_text()))
+    return load((checkpoint / BEST_WEIGHTS).read_bytes()), history

@@ -32,7 +32,7 @@ class Example:
 
 def make_example(pair: Pair, prepared: Prepared) -> Example:
     """Use the pair's span labels, or else start every span from the report's label (3.4.1)."""
-    harmless = np.full(len(prepared.units), bool(pair.qualified), np.float32)
+    harmless = np.full(len(prepared.inputs.features), bool(pair.qualified), np.float32)
     major, category = np.full((2, len(harmless)), UNKNOWN)
     for i, span in enumerate(prepared.units if pair.edits else ()):
         edit = edit_of(span, pair.edits or ())
@@ -41,7 +41,7 @@ def make_example(pair: Pair, prepared: Prepared) -> Example:
             major[i] = edit.level == 2
         if edit and edit.category:
             category[i] = CATEGORIES.index(edit.category)
-    manual = bool(pair.edits)
+    manual = bool(pair.edits) or not prepared.units  # a whole pair's label is no guess
     return Example(prepared.inputs, bool(pair.qualified), manual, harmless, major, category)
 
 
@@ -65,8 +65,7 @@ def summed_loss(logits: Tensor, examples: Sequence[Example], weights: Sequence[f
 
     losses = _binary(logits[..., IS_HARMLESS], column("harmless"))
     if logits.shape[-1] > 1:
-        major = column("major")
-        level = _binary(logits[..., IS_MAJOR], major.float()) * (major != UNKNOWN)
+        level = _binary(logits[..., IS_MAJOR], column("major").float())
         category = _category_loss(logits[..., FIRST_CATEGORY:], column("category"))
         losses = losses + _EXPLANATION_WEIGHT * (level + category)
     counts = np.array([len(example.harmless) for example in examples])
@@ -77,11 +76,13 @@ def summed_loss(logits: Tensor, examples: Sequence[Example], weights: Sequence[f
 def refine(labels: Floats, logits: Floats, gamma: float) -> Floats:
     """Equation 6: a pseudo-label becomes the prediction where its loss is below gamma."""
     old, predicted = torch.tensor(labels), torch.tensor(logits)
-    return torch.where(_binary(predicted, old) < gamma, predicted.sigmoid(), old).numpy()
+    close = (_binary(predicted, old) < gamma) & (old != UNKNOWN)
+    return torch.where(close, predicted.sigmoid(), old).numpy()
 
 
 def _binary(logits: Tensor, labels: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(logits, labels, reduction="none")
+    losses = functional.binary_cross_entropy_with_logits(logits, labels, reduction="none")
+    return losses * (labels != UNKNOWN)
 
 
 def _category_loss(logits: Tensor, categories: Tensor) -> Tensor:

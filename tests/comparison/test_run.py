@@ -11,13 +11,13 @@ import pytest
 
 from sqator.cohan.fit import fit
 from sqator.comparison import systems
-from sqator.comparison.datasets import default_test_share, load_full, select
 from sqator.comparison.run import Plan, compare
 from sqator.errors import InputError
 from sqator.material.pairs import make_pairs
 from sqator.scoring.folder import Settings, seal
 from sqator.training.config import load_config
 from sqator.training.data import split
+from sqator.training.datasets import default_test_share, load_full, select
 
 
 @pytest.fixture

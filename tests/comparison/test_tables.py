@@ -11,7 +11,6 @@ from sqator.cohan.reading import Reader
 from sqator.cohan.settings import CohanSettings
 from sqator.comparison.agreement import agreement_table, fleiss_kappa
 from sqator.comparison.contest import Outcomes
-from sqator.comparison.datasets import Dataset
 from sqator.comparison.folds import compare_folds, make_folds
 from sqator.comparison.methods_table import methods_table
 from sqator.comparison.raters import read_ratings
@@ -20,6 +19,7 @@ from sqator.comparison.tables import markdown, write_csv
 from sqator.errors import InputError
 from sqator.records import Pair
 from sqator.training.data import Split
+from sqator.training.datasets import Dataset
 
 
 def test_methods_table(tmp_path):

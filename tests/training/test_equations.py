@@ -89,7 +89,7 @@ def test_equations_8_and_9_on_the_papers_figure_5():
 
 def test_span_labels_start_from_the_report_label_unless_they_are_given():
     junior, senior = "左肺结节，边界清楚，请随诊。", "右肺结节，边界清楚，请随访。"
-    prepared = Prepared(None, find_spans(junior, senior))
+    prepared = Prepared(Inputs([], np.zeros((2, 0))), find_spans(junior, senior))
     edits = Edit((0, 1), (0, 1), 2, "side"), Edit((12, 13), (12, 13), 0, "wording")
     for pair, labels, manual in [
         (Pair(1, junior, senior, False), [0, 0], False),

@@ -125,7 +125,6 @@ def test_t5_stops_early_and_keeps_its_best_epoch(configure, tiny_encoders, tmp_p
     )
     scorer = sqator.load(train(config))
     provenance = scorer.manifest.provenance
-    assert (provenance["epochs_run"], provenance["epoch_kept"]) == (3, 1)
-    history = max(config.out.parent.glob("storage/*/checkpoint_*/history.json"))
-    first_error = json.loads(history.read_text())["validation_errors"][0]
+    assert (provenance["epochs"], provenance["best_epoch"]) == (3, 1)
+    first_error = provenance["validation_errors"][0]
     assert (1 - scorer.score(**edit)["qa_score"]) ** 2 == pytest.approx(first_error, abs=1e-4)

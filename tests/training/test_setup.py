@@ -12,15 +12,16 @@ from sqator.scoring.folder import STARTER, TOKENIZER
 from sqator.scoring.runtime import Runtime
 from sqator.training.config import load_config
 from sqator.training.data import load_split
+from sqator.training.examples import make_examples
 from sqator.training.export import export
 from sqator.training.launch import scale
-from sqator.training.run import make_examples
 from sqator.training.start import load_start
 from sqator.training.vocabulary import prune
 
 
 @pytest.mark.parametrize(
-    ("method", "encoder"), [("hybrid", None), ("hybrid", "t5"), ("sqator", "bert")]
+    ("method", "encoder"),
+    [("hybrid", None), ("hybrid", "t5"), ("sqator", "bert"), ("cosine", "t5"), ("abs", "bert")],
 )
 def test_onnx_runtime_agrees_with_torch(method, encoder, tiny_encoders, pairs, tmp_path):
     config = load_config(method=method, encoder=tiny_encoders.get(encoder), max_tokens=48)

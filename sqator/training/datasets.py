@@ -8,12 +8,10 @@ from sqator.material.pairs import make_pairs
 from sqator.readers.pairs import read_labelled
 from sqator.records import Pair
 from sqator.training.config import TrainConfig, load_config
-from sqator.training.data import Split, hide_span_labels, split
+from sqator.training.data import FULL, Split, belongs, hide_span_labels, site_name, split
 
-FULL = "full"
 PAPER = ("abdomen", "neurology", "chest", FULL)
 
-_ALIASES = {"neuro": "neurology"}
 _TEST_SHARE = 0.2
 _WHOLE_MATERIAL = 6000  # pairs that draw on each built-in report about once
 
@@ -52,18 +50,9 @@ def load_full(config: TrainConfig, test_share: float) -> Dataset:
 
 def select(full: Dataset, name: str) -> Dataset:
     """One body site's pairs, each in the part that it has in the full dataset."""
-    name = _canonical(name)
+    name = site_name(name)
 
     def keep(pairs: Sequence[Pair]) -> list[Pair]:
         return [pair for pair in pairs if belongs(pair, name)]
 
     return Dataset(name, Split(*map(keep, full.split)), keep(full.test))
-
-
-def belongs(pair: Pair, dataset: str) -> bool:
-    return dataset in (FULL, _canonical(pair.site or ""))
-
-
-def _canonical(name: str) -> str:
-    name = name.strip().lower()
-    return _ALIASES.get(name, name)

@@ -1,0 +1,122 @@
+"""What the starter model must get right, whatever it was trained on."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sqator
+from sqator.evaluation.evaluate import evaluate
+from sqator.records import CATEGORIES
+from sqator.scoring.aggregate import aggregate
+from sqator.scoring.reasons import WORDS, reason
+
+FINALS = {
+    "en": "Large left pneumothorax. The liver contains a 5 cm mass."
+    " Mild maxillary sinus mucosal thickening.",
+    "zh": "左侧大量气胸。肝内见直径5cm肿块。上颌窦黏膜轻度增厚。",
+}
+# The parts to take out of the final, or change, to make a draft with each kind of error.
+ERRORS = {
+    "en": {
+        "minor": (" Mild maxillary sinus mucosal thickening.", ""),
+        "near": ("Large", "Small"),
+        "miss": ("Large left pneumothorax. ", ""),
+        "other": ("5 cm", "1 cm"),
+    },
+    "zh": {
+        "minor": ("上颌窦黏膜轻度增厚。", ""),
+        "near": ("大量", "少量"),
+        "miss": ("左侧大量气胸。", ""),
+        "other": ("5cm", "1cm"),
+    },
+}
+
+
+def draft(language, *errors):
+    text = FINALS[language]
+    for error in errors:
+        text = text.replace(*ERRORS[language][error])
+    return text, FINALS[language]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_drafts_rank_as_a_radiologist_would(scorer, language):
+    def score(*errors):
+        return scorer.score(*draft(language, *errors))["qa_score"]
+
+    assert score() > scorer.threshold > score("minor") > score("near") > score("miss")
+    assert score("near", "other") < min(score("near"), score("other"))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_counting_major_errors_only_passes_a_minor_one_but_still_names_it(language):
+    strict = sqator.load(major_only=True)
+    minor, major = (strict.score(*draft(language, error)) for error in ("minor", "miss"))
+    assert (minor["qualified"], minor["spans"][0]["level"]) == (True, "minor")
+    assert (major["qualified"], major["spans"][0]["level"]) == (False, "major")
+
+
+@pytest.mark.parametrize(
+    ("template", "sides", "because"),
+    [
+        (
+            "FINDINGS: There is a {0} pleural effusion.\nIMPRESSION: Effusion, {0} pleural.",
+            ("left", "bilateral"),
+            "side: left → bilateral",
+        ),
+        ("检查所见：{0}肾见结石。\n诊断意见：{0}肾结石。", ("左", "右"), "侧别：左 → 右"),
+    ],
+)
+def test_an_error_in_both_sections_is_explained_twice_and_counted_once(
+    scorer, template, sides, because
+):
+    result = scorer.score(*map(template.format, sides))
+    assert [(span["section"], span["category"], span["reason"]) for span in result["spans"]] == [
+        ("findings", "side", because),
+        ("impression", "side", because),
+    ]
+    assert result["qa_score"] == min(span["score"] for span in result["spans"])
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=8), st.floats(0.01, 0.49))
+def test_counting_errors_changes_the_rank_but_never_the_verdict(scores, error):
+    counted = aggregate("errors", scores)
+    assert (counted >= 0.5) == (min(scores) >= 0.5)
+    assert aggregate("errors", [*scores, error]) <= counted
+    assert aggregate("errors", [*scores, 0.9, 1.0]) == min(counted, 0.9)
+    assert aggregate("errors", scores * 2, [*range(len(scores))] * 2) == counted
+
+
+def test_close_calls_are_those_near_the_threshold(scorer, pairs):
+    results = list(scorer.stream(pairs))
+    distances = {
+        flag: [abs(r["qa_score"] - scorer.threshold) for r in results if r["needs_review"] is flag]
+        for flag in (True, False)
+    }
+    assert max(distances[True]) < 0.15 <= min(distances[False])
+
+
+def test_every_category_has_a_reason_in_both_languages():
+    assert all(set(CATEGORIES) <= words.keys() for words in WORDS.values())
+    assert reason("en", "missed", "", " Small\neffusion.") == "missed finding: Small effusion"
+    assert reason("zh", "advice", "建议活检", "") == "建议：建议活检 → （无）"
+
+
+@pytest.mark.parametrize("name", ["traps", "papers"])
+def test_every_trap_and_published_pair_is_right(scorer, shared_data, name):
+    for line in (shared_data / "eval" / f"{name}.jsonl").read_text("utf-8").splitlines():
+        pair = json.loads(line)
+        result = scorer.score(pair["junior"], pair["senior"])
+        assert result["qualified"] == pair["qualified"], pair["id"]
+        texts = [span[side] for span in result["spans"] for side in ("junior_text", "senior_text")]
+        assert all(any(part in text for text in texts) for part in pair.get("changed", []))
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_accuracy_on_real_reports_has_not_slipped(scorer, shared_data, language):
+    figures = evaluate(scorer, shared_data / "eval" / f"{language}.jsonl")
+    assert figures["macro_f1"] >= 0.93
+    assert figures["false_negative_rate"] <= 0.085
+    assert figures["spans"]["category_accuracy"] >= 0.85
