@@ -1,6 +1,5 @@
 """sqator compare"""
 
-import sys
 from argparse import Namespace
 
 from sqator.errors import require_extra
@@ -12,5 +11,5 @@ def run(args: Namespace) -> None:
     from sqator.comparison.run import Plan, compare
 
     options = {k: v for k, v in vars(args).items() if k != "command" and v is not None}
-    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]  # job logs are files
+
     print(f"Tables: {compare(Plan(**options))}")

@@ -12,10 +12,7 @@ _COLOURS = {"major": "red", "minor": "yellow", "harmless": "green"}
 
 
 def console(stderr: bool = False) -> Console:
-    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    if hasattr(made.file, "reconfigure"):  # an English Windows console cannot encode Chinese
-        made.file.reconfigure(errors="backslashreplace")
-    return made
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def plain(text: object, style: str = "") -> Text:

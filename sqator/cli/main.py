@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 
 import sqator
@@ -12,6 +13,9 @@ import sqator
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Job logs are files, and an English Windows console cannot encode Chinese.
+        sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
     try:
         import_module(f"sqator.cli.{args.command}").run(args)
     except sqator.InputError as error:
@@ -59,13 +63,35 @@ def _parser() -> ArgumentParser:
     calibrate.add_argument("--out", type=Path, metavar="DIR", required=True, help="the new model")
 
     train = command("train", "train a model on Ray Train and DeepSpeed", scores=False)
-    train.add_argument("--config", metavar="FILE", help="YAML, or starter, paper-bert or paper-t5")
+    train.add_argument(
+        "--config", metavar="FILE", help="YAML, or starter, paper-bert, paper-t5, paper-llama"
+    )
     train.add_argument("--data", metavar="FILE", help="default: the built-in material")
-    train.add_argument("--method", metavar="NAME", help="hybrid (the default) or sqator")
+    train.add_argument(
+        "--method",
+        metavar="NAME",
+        help="hybrid (the default), sqator, cosine, concat, abs, lora or cohan",
+    )
     train.add_argument("--encoder", metavar="NAME", help="name or folder; default: the starter")
     train.add_argument("--terms", metavar="FILE", help="the site's own terms and boilerplate")
     train.add_argument("--workers", type=int, metavar="N", help="default: one a GPU, or one")
     train.add_argument("--zero-stage", type=int, metavar="N", help="2 (the default) or 3")
     train.add_argument("--epochs", type=int, metavar="N")
     train.add_argument("--out", metavar="DIR", help="default: a new folder under runs/")
+
+    compare = command("compare", "train and compare methods on the same splits", scores=False)
+    compare.add_argument("--data", type=Path, metavar="FILE", help="default: the built-in material")
+    compare.add_argument("--config", metavar="FILE", help="settings for every method")
+    compare.add_argument("--methods", nargs="+", metavar="NAME", help="method or method:encoder")
+    compare.add_argument("--datasets", nargs="+", metavar="SITE", help="default: the paper's four")
+    compare.add_argument("--raters", nargs="+", metavar="COLUMN", help="one label column a rater")
+    compare.add_argument("--test-share", type=float, metavar="X", help="default: 0.2; built-in 0.1")
+    compare.add_argument("--train-once", action="store_true", help="train on all sites together")
+    compare.add_argument("--out", type=Path, metavar="DIR", help="default: runs/comparison")
+
+    sweep = command("sweep", "sweep gamma, lambda and the aggregator on Ray Tune", scores=False)
+    sweep.add_argument("--data", type=Path, metavar="FILE", help="default: the built-in material")
+    sweep.add_argument("--config", metavar="FILE", help="the settings that do not vary")
+    sweep.add_argument("--quick", action="store_true", help="few settings and few pairs")
+    sweep.add_argument("--out", type=Path, metavar="DIR", help="default: runs/sweep")
     return parser
