@@ -3,14 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
-from sqator.facts.clauses import Fact
-from sqator.facts.matching import denied_words, holds, likeness, reports
+from sqator.facts.matching import EXACTLY, denied_words, holds, likeness, reports
 from sqator.facts.places import parting
 from sqator.facts.reports import Report, Stated
+from sqator.facts.roles import Fact
 from sqator.facts.words import Word
 from sqator.records import Range
 
-_CROWD = 16  # facts of one sentence that are considered, so that time stays linear
+_MARGIN = 2  # a span may put a "no" or a full stop just outside the sentence that it changes
 
 
 class Comparison:
@@ -23,8 +23,7 @@ class Comparison:
         self._ends = [end for _, end in ranges]
         self._restatements: dict[Stated, list[Stated]] = {}
         for start, end in ranges:
-            margin = 2  # the other report may have "no" just before a sentence
-            for stated in own.around(start - margin, end + margin):
+            for stated in own.around(start - _MARGIN, end + _MARGIN):
                 signature = stated.fact.signature
                 stated.changed = own.signatures[signature] > other.signatures[signature]
 
@@ -57,6 +56,9 @@ class Comparison:
         return self._restatements[stated]
 
 
+Ways = tuple[Comparison, Comparison]  # from the draft, and from the final
+
+
 class Outlook:
     """The other report as seen from one changed fact."""
 
@@ -65,14 +67,15 @@ class Outlook:
         self.report, self.other = way.own, way.other
         self._start, end = way.project(own.start, own.end)
         kin = [s for s in self.report.around(own.start, own.end) if s is not own]
-        self.kin = _nearest(kin, own.start)
+        self.kin = self.report.closest(kin, own.start)  # the rest of its own sentence
         # The facing sentences, and in them the edited facts that stand where this one does.
-        self.nearby = _nearest(self.other.around(self._start, end), self._start)
+        self.nearby = self.other.closest(self.other.around(self._start, end), self._start)
         self.aligned = [
             s for s in self.nearby if s.changed and self._start < s.end and s.start < end
         ]
 
     def pool(self, words: Iterable[Word]) -> list[Stated]:
+        """The facts worth trying: the facing ones, and any that mention the words."""
         return list(dict.fromkeys(self.nearby + self.other.mentioning(words, self._start)))
 
     def together(self, other: Stated) -> bool:
@@ -81,6 +84,8 @@ class Outlook:
         return (lent and other in self.aligned) or not parting(self.fact.place, other.fact.place)
 
     def best(self, candidates: list[Stated]) -> Stated:
+        """The likeliest counterpart: alike, edited, and standing here."""
+
         def fitness(s: Stated) -> float:
             return likeness(self.fact, s.fact) + 0.25 * (s in self.aligned) + 0.5 * s.changed
 
@@ -99,16 +104,9 @@ class Outlook:
         return [s for s in found if self.unclaimed(s)]
 
 
-def _nearest(facts: list[Stated], offset: int) -> list[Stated]:
-    if len(facts) <= _CROWD:
-        return facts
-    first = max(0, bisect_left(facts, offset, key=lambda stated: stated.start) - _CROWD // 3)
-    return facts[first : first + _CROWD]
-
-
 def _restates(other: Fact, fact: Fact) -> bool:
     if fact.role == "abnormal":
-        return reports(other, fact.heads) == 2
+        return reports(other, fact.heads) == EXACTLY
     if denied := denied_words(fact):
         return any(holds(other, word) for word in denied)
     return other.role == fact.role

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqator.facts.attributes import compare_attributes
 from sqator.facts.compare import Outlook
-from sqator.facts.matching import denied_words, denies, holds, likeness, reports
+from sqator.facts.matching import denied_words, denies, held, holds, likeness, reports
 from sqator.facts.notes import Note
 from sqator.facts.places import parting
 from sqator.facts.reports import Stated
@@ -13,24 +13,26 @@ from sqator.facts.words import Word
 
 
 def check_normal(view: Outlook) -> Iterator[Note]:
+    """A finding stands in its place, or another normal statement with a new size or side."""
     own, fact = view.own, view.fact
-    calm = [s for s in view.aligned if s.fact.role == "normal"]
-    for other in () if calm else view.counterparts()[:1]:
-        yield Note("normal_replaced", own, fact.words, other, other.fact.heads, 0.4)
-    if calm and any(word.kind in ("size", "change") for word in fact.words):
-        notes = compare_attributes(view, view.best(calm), calm)
+    if not (calm := [s for s in view.aligned if s.fact.role == "normal"]):
+        for other in view.counterparts()[:1]:
+            yield Note("normal_replaced", own, fact.words, other, other.fact.heads, 0.4)
+        return
+    if any(word.kind in ("size", "change") for word in fact.words):
+        notes = compare_attributes(view, calm, view.best(calm))
         yield from (note for note in notes if note.kind in ("size", "size_ratio", "change"))
-    if len(calm) == 1 and parting(fact.place, calm[0].fact.place) == "side":
-        other = calm[0]
-        if likeness(fact, other.fact) > 0.5 and view.unclaimed(other):
-            sides = fact.of_kind("side"), other.fact.of_kind("side")
-            yield Note("side_normal", own, sides[0], other, sides[1], 0.6)
+    other = calm[0]
+    crossed = len(calm) == 1 and parting(fact.place, other.fact.place) == "side"
+    if crossed and likeness(fact, other.fact) > 0.5 and view.unclaimed(other):
+        yield Note("side_normal", own, fact.of_kind("side"), other, other.fact.of_kind("side"), 0.6)
 
 
 def check_denials(view: Outlook) -> Iterator[Note]:
+    """Of the findings that a fact denies and the other report states, note the plainest."""
     denied = denied_words(view.fact)
     if view.fact.role == "abnormal":  # its denials may only have moved to the next clause
-        denied = [w for w in denied if not any(holds(s.fact, w) for s in view.nearby)]
+        denied = [w for w in denied if not held(w, view.nearby)]
     if denied:
         opposed = [s for s in view.pool(denied) if s.fact.role == "abnormal" and view.together(s)]
         if notes := [note for other in opposed if (note := _denial(view, denied, other))]:
@@ -60,6 +62,7 @@ def _denial(view: Outlook, denied: list[Word], other: Stated) -> Note | None:
     central = any(w in other.fact.heads and w.kind != "unknown" for w in rivals)
     flat = rivals[0].kind != "unknown" and _flatly(view, other, words)
     if (central and other in view.aligned) or (flat and (central or other.changed)):
+        # Where this report has the finding elsewhere, the denial must be of the very organ.
         named = all(word.name in other.fact.names for word in view.fact.place.organs)
         weight = 1 if other.changed and flat and (named or not also) else 0.6
         return Note("denied", view.own, words, other, rivals, weight)
@@ -76,10 +79,10 @@ def _flatly(view: Outlook, other: Stated, denied: list[Word]) -> bool:
         and w.kind in ("quality", "degree", "change", "finding")
         and w.group != "generic"
     )
-    if qualified or any(cue.kind == "marker" for cue in fact.cues):
+    if qualified or fact.marked:
         return False
     if other in view.aligned:
         return True
+    # From afar, a bare "no mass" may be of another organ, or be a denial that both reports make.
     placed = other.changed or bool(fact.place.organs and other.fact.place.organs)
-    agreed = any(holds(s.fact, denied[0]) and view.together(s) for s in view.pool(denied))
-    return placed and not agreed
+    return placed and not held(denied[0], filter(view.together, view.pool(denied)))

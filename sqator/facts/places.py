@@ -2,18 +2,17 @@
 
 from typing import NamedTuple
 
-from sqator.facts.phrases import Phrase
-from sqator.facts.words import Word
+from sqator.facts.words import PLACES, Phrase, Word
 
-PLACES = frozenset(("side", "anatomy", "position"))
-_SIDES = {"left": 1, "right": 2, "bilateral": 3}
+LEFT, RIGHT, BOTH = 1, 2, 3  # bits, so that `&` tells whether two facts share a side
+SIDES = {"left": LEFT, "right": RIGHT, "bilateral": BOTH}
 
 
 class Place(NamedTuple):
     words: list[Word]
     sides: int
     organs: list[Word]  # the most specific sites, without parts that many organs have
-    axes: dict[str, set[str]]
+    axes: dict[str, set[str]]  # for each axis, such as upper-lower, where it lies
     names: set[str]  # of its organs
     overlaps: set[str]  # its organs, what they are part of and what they overlap
 
@@ -28,7 +27,12 @@ class Place(NamedTuple):
 
 
 def is_level(word: Word) -> bool:
+    """ "L4" or "C5-6", rather than "lumbar spine"."""
     return "spine" in word.concept.lineage and not word.name.replace(" ", "").isalpha()
+
+
+def levels(place: Place) -> list[Word]:
+    return [word for word in place.organs if is_level(word)]
 
 
 def place_of(words: list[Word]) -> Place:
@@ -39,9 +43,9 @@ def place_of(words: list[Word]) -> Place:
             sides |= word.sides
         elif word.kind == "position":
             axes.setdefault(word.group, set()).add(word.name)
-        elif "part" not in word.concept.tags:
+        elif "part" not in word.tags:
             organs.append(word)
-            sides |= "left" in word.concept.tags
+            sides |= LEFT if "left" in word.tags else 0
     if len(organs) > 1:
         wholes = {name for w in organs for name in w.concept.lineage if name != w.name}
         organs = [word for word in organs if word.name not in wholes]
@@ -64,17 +68,17 @@ def mark_sides(phrases: list[Phrase]) -> list[Word]:
         own = [word for word in phrase.words if word.kind in PLACES]
         stated = [word for word in own if word.kind == "side"]
         if stated and own[0].kind != "side":  # "the fissure on the right"
-            sides = _SIDES.get(stated[0].name, 0)
+            sides = SIDES.get(stated[0].name, 0)
         if stated and sided > 1:  # "small right and large left effusions"
             for word in phrase.words:
                 word.setting = stated[0].name if word.kind in ("degree", "size") else word.setting
         listed = any(p.joint in ("and", "or") for p in phrases[max(i, 1) : i + 2])
         for word in own:
             if word.kind == "side":
-                word.sides = _SIDES.get(word.name, 0)
+                word.sides = SIDES.get(word.name, 0)
                 sides = word.sides
             else:
-                word.sides = 1 if "left" in word.concept.tags else sides
+                word.sides = LEFT if "left" in word.tags else sides
             word.listed = listed
             found.append(word)
     return found
@@ -94,11 +98,9 @@ def reaches(place: Place, organ: Word) -> bool:
     )
 
 
-def _stray(a: Place, b: Place) -> bool:
+def _stray(unsited: Place, sited: Place) -> bool:
     """Enlarged nodes that have no stated site are still not an enlarged heart."""
-    if a.organs or not b.organs:
-        return False
-    notable = [any("notable" in w.concept.tags for w in place.words) for place in (a, b)]
+    notable = [any("notable" in w.tags for w in place.words) for place in (unsited, sited)]
     return notable[0] and not notable[1]
 
 
@@ -106,7 +108,7 @@ def parting(a: Place, b: Place) -> str | None:
     """Why two places cannot be the same one: "site" or "side". None if they can."""
     if a.organs and b.organs and a.names.isdisjoint(b.overlaps) and b.names.isdisjoint(a.overlaps):
         return "site"
-    if _stray(a, b) or _stray(b, a):
+    if bool(a.organs) != bool(b.organs) and _stray(*((b, a) if a.organs else (a, b))):
         return "site"
     if a.sides and b.sides and not a.sides & b.sides:
         return "side"

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqator.facts.clauses import Fact, read_facts
+from sqator.facts.clauses import read_facts
+from sqator.facts.roles import Fact
 from sqator.facts.terms import Lexicon
 from sqator.facts.words import Word
 from sqator.records import Range
@@ -21,10 +22,11 @@ _HEADING = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _LABEL = re.compile(r"[^:：,，]{2,24}[:：](?!\d\d)")
-# So that time stays linear: text without full stops is cut, and a common concept is looked for
-# only among its nearest mentions.
+# So that time stays linear: text without full stops is cut, and a fact is compared only with
+# the few nearest to it. A text with more facts than any real report gets a narrower look.
 _LONGEST_SENTENCE = 600
-_NEAREST = 8
+_MOST_FACTS = 400
+_CROWD, _NARROW_CROWD = 16, 4
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -36,7 +38,7 @@ class Stated:
     start: int
     end: int
     section: str
-    changed: bool = False
+    changed: bool = False  # a span is near, and the other report says it less often
 
     def range_of(self, word: Word) -> Range:
         return self.base + word.start, self.base + word.end
@@ -49,18 +51,23 @@ class Report:
         self.sentences = _sentences(lexicon, text)
         self._starts = [start for start, _, _ in self.sentences]
         self._firsts = [0]  # of each sentence, the index of its first fact
+        self._read(lexicon)
+        self.signatures = Counter([stated.fact.signature for stated in self.stated])
+        self.crowd = _CROWD if len(self.stated) <= _MOST_FACTS else _NARROW_CROWD
+
+    def _read(self, lexicon: Lexicon) -> None:
+        """A label such as "L4-5:" holds until the next one, or the end of its line."""
         label, last = "", 0
         for start, end, section in self.sentences:
-            sentence = text[start:end]
+            sentence = self.text[start:end]
             own = _LABEL.match(sentence)
-            label = "" if own or "\n" in text[last:start] else label
+            label = "" if own or "\n" in self.text[last:start] else label
             facts = read_facts(lexicon, sentence, label)
             label, last = own[0] if own else label, end
             self.stated += [
                 Stated(f, start, start + f.start, start + f.end, section) for f in facts
             ]
             self._firsts.append(len(self.stated))
-        self.signatures = Counter(stated.fact.signature for stated in self.stated)
 
     def section_at(self, start: int, end: int) -> str:
         found = self._sentences_at(start, end) or [max(0, bisect_right(self._starts, start) - 1)]
@@ -71,6 +78,13 @@ class Report:
         found = self._sentences_at(start, end)
         return self.stated[self._firsts[found[0]] : self._firsts[found[-1] + 1]] if found else []
 
+    def closest(self, facts: list[Stated], offset: int) -> list[Stated]:
+        """Those that are considered, of a sentence that has too many."""
+        if len(facts) <= self.crowd:
+            return facts
+        first = bisect_left(facts, offset, key=lambda stated: stated.start) - self.crowd // 3
+        return facts[max(0, first) : max(0, first) + self.crowd]
+
     def mentioning(self, words: Iterable[Word], near: int) -> list[Stated]:
         """Facts that hold one of the concepts, a kind of it or what it is a kind of."""
         exact, below = self._index
@@ -78,9 +92,9 @@ class Report:
         for word in words:
             lists = [exact.get(name) for name in word.concept.lineage | word.concept.resembles]
             for facts in (below.get(word.name), *lists):
-                if facts and len(facts) > 2 * _NEAREST:
+                if facts and len(facts) > self.crowd:
                     middle = bisect_left(facts, near, key=lambda stated: stated.start)
-                    found += facts[max(0, middle - _NEAREST) : middle + _NEAREST]
+                    found += facts[max(0, middle - self.crowd // 2) : middle + self.crowd // 2]
                 elif facts:
                     found += facts
         return list(dict.fromkeys(found))
@@ -93,6 +107,7 @@ class Report:
 
     @cached_property
     def _index(self) -> tuple[dict[str, list[Stated]], dict[str, list[Stated]]]:
+        """The facts that name each concept, and those that name it or a kind or part of it."""
         exact: dict[str, list[Stated]] = {}
         below: dict[str, list[Stated]] = {}
         seen = set()

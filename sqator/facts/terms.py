@@ -15,7 +15,7 @@ KINDS = (
     *("certainty", "count", "change", "comparison", "advice", "procedure", "unit", "numeral"),
     *("grade", "reference", "joint", "marker", "aspect", "setting", "filler", "boilerplate"),
 )
-_LINKS = ("compound", "blend", "tag", "resembles", "excludes", "heading")
+_LINKS = ("compound", "blend", "tag", "resembles", "excludes", "heading", "connective")
 _SECTIONS = ("findings", "impression", "addendum", "other")
 
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{4}|\d{4}[-/.年]\d\d?(?:[-/.月]\d\d?日?|月)|\d\d?/\d\d?/\d\d\b"
@@ -76,6 +76,7 @@ class Lexicon:
         self.concepts: dict[str, Concept] = {}
         self.headings: dict[str, str] = {}
         self.blends: dict[str, dict[str, Concept]] = {}
+        self.connectives: dict[str, re.Pattern[str]] = {}  # words between two numbers
         self.trie: dict[str, Any] = {}  # a term ends where a node holds its Entry under ""
 
     @classmethod
@@ -108,8 +109,7 @@ class Lexicon:
             if parent := line.head.partition("<")[2].strip():
                 concept.parent = self._resolve(line, [parent])[-1].name
         for line in lines:
-            if line.heading[0] in _LINKS[1:]:
-                self._link(line)
+            self._link(line)
         self._relate()
 
     def _define(self, line: _Line) -> Concept:
@@ -149,29 +149,33 @@ class Lexicon:
         return tuple(found)
 
     def _link(self, line: _Line) -> None:
-        kind, label = line.heading[0], " ".join(line.heading[1:])
-        if kind == "heading":
-            if label not in _SECTIONS:
-                raise InputError(f"{line.where}: a heading is one of {', '.join(_SECTIONS)}")
-            self.headings |= {fold(term): label for term in (line.head, *line.terms)}
-        elif kind == "tag":
-            for term in line.terms:
-                for concept in self._resolve(line, [term]):
+        match line.heading:
+            case ["heading", *label]:
+                if (section := " ".join(label)) not in _SECTIONS:
+                    raise InputError(f"{line.where}: a heading is one of {', '.join(_SECTIONS)}")
+                self.headings |= {fold(term): section for term in (line.head, *line.terms)}
+            case ["tag", *_]:
+                for concept in self._resolve(line, line.terms):
                     concept.tags.add(line.head)
-        elif kind in ("resembles", "excludes"):
-            for one in self._resolve(line, [line.head]):
-                for other in self._resolve(line, line.terms):
-                    getattr(one, kind).add(other.name)
-                    getattr(other, kind).add(one.name)
-        else:
-            for pair in line.terms:
-                parts = self._resolve(line, [line.head, *pair.split(" + ")])
-                if len(parts) == 3:
+            case [("resembles" | "excludes") as link, *_]:
+                for one in self._resolve(line, [line.head]):
+                    for other in self._resolve(line, line.terms):
+                        getattr(one, link).add(other.name)
+                        getattr(other, link).add(one.name)
+            case ["blend", *_]:
+                for pair in line.terms:
+                    parts = self._resolve(line, [line.head, *pair.split(" + ")])
+                    if len(parts) != 3:
+                        raise InputError(f"{line.where}: write a blend as 'result: one + other'")
                     self.blends.setdefault(parts[1].name, {})[parts[2].name] = parts[0]
-                else:
-                    raise InputError(f"{line.where}: write a blend as 'result: one + other'")
+            case ["connective", *_] if line.terms:
+                choices = [rf"\b{t}\b" if t.isascii() else t for t in map(re.escape, line.terms)]
+                if known := self.connectives.get(line.head):
+                    choices.append(known.pattern)
+                self.connectives[line.head] = re.compile("|".join(choices), re.IGNORECASE)
 
     def _relate(self) -> None:
+        """Work out what follows from the links: ancestors, inherited tags and opposites."""
         axes: dict[str, list[Concept]] = {}
         for concept in self.concepts.values():
             names, above = {concept.name}, concept

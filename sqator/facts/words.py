@@ -1,7 +1,7 @@
 """Cut a sentence into words, each with its concept. A word outside the lexicon is kept."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqator.facts.terms import TOKEN, Concept, Entry, Lexicon, Meaning, stem
 from sqator.text.units import fold
@@ -9,6 +9,9 @@ from sqator.text.units import fold
 UNKNOWN = Concept("", "unknown")
 NUMBER = Concept("", "number")
 DATE = Concept("compared", "comparison")  # a date is usually that of an earlier study
+
+HEADS = frozenset(("finding", "quality", "unknown"))  # the kinds that can report something
+PLACES = frozenset(("side", "anatomy", "position"))
 
 _HYPHEN = re.compile(r"-[a-z]")
 _CLOCK = re.compile(r"([1-9]|1[012]):[03]0")
@@ -26,15 +29,38 @@ class Word:
     kind: str
     group: str
     value: float
+    tags: set[str]
     negated: bool = False
-    sides: int = 0  # of a place: 1 left, 2 right, 3 both
+    sides: int = 0  # of a place: LEFT, RIGHT or BOTH
     listed: bool = False  # a place that is one of a list
     setting: str = ""  # of a quality: the sequence, phase or parameter that it is said of
-    article: str = ""  # "a" or "the", if one comes just before it
+    article: str = ""  # the article that comes just before it
 
     def become(self, concept: Concept) -> None:
         self.concept, self.name, self.kind = concept, concept.name, concept.kind
-        self.group, self.value = concept.group, concept.rank
+        self.group, self.value, self.tags = concept.group, concept.rank, concept.tags
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Phrase:
+    """The words between two joints, without their fillers."""
+
+    joint: str  # how it joins the phrase before: stop, clause, comma, and, or, link
+    comma: bool = False
+    words: list[Word] = field(default_factory=list)
+    kinds: set[str] = field(default_factory=set)
+    relations: list[Word] = field(default_factory=list)  # "toward", "less than"
+    open_ended: bool = False  # fillers follow its last word: "does not persist" denies nothing
+    verb: int = -1  # how many words precede its first verb
+
+    def add(self, word: Word) -> None:
+        self.words.append(word)
+        self.kinds.add(word.kind)
+        self.open_ended = False
+
+    def recount(self) -> None:
+        """To be called when words have changed their kind."""
+        self.kinds = {word.kind for word in self.words}
 
 
 def read_words(lexicon: Lexicon, text: str) -> list[Word]:
@@ -51,12 +77,12 @@ def read_words(lexicon: Lexicon, text: str) -> list[Word]:
             meaning = entry.meaning(tokens[i:after]) if len(entry.spellings) > 1 else entry.usual
         elif _HYPHEN.match(folded, end) and (meaning := lexicon.lookup(tokens[i] + tokens[i + 1])):
             after, end = i + 2, matches[i + 1].end()  # "hypo-dense"
-        elif text[start:end].isupper() and (meaning := _sided(lexicon, tokens[i])):
-            pass
-        elif not (meaning := _derive(lexicon, tokens[i])) and tokens[i][0].isalnum():
-            words.append(_unlisted(tokens[i], start, end))
+        else:
+            meaning = _derive(lexicon, tokens[i], capitals=text[start:end].isupper())
+            if not meaning and tokens[i][0].isalnum():
+                words.append(_unlisted(tokens[i], start, end))
         for c in meaning:
-            words.append(Word(start, end, c, c.name, c.kind, c.group, c.rank))
+            words.append(Word(start, end, c, c.name, c.kind, c.group, c.rank, c.tags))
         i = after
     if len(folded) != len(text):
         _restore_offsets(words, text)
@@ -86,8 +112,12 @@ def _fewest_terms(lexicon: Lexicon, tokens: list[str]) -> list[tuple[int, Entry 
     return steps
 
 
-def _derive(lexicon: Lexicon, token: str) -> Meaning:
-    """Read "nondilated" as "non dilated" and "diffusely" as "diffuse"."""
+def _derive(lexicon: Lexicon, token: str, capitals: bool) -> Meaning:
+    """Read a word that is made from a term: "LICA", "3:00", "diffusely", "nondilated"."""
+    if capitals and len(token) > 2:
+        side, site = lexicon.lookup(token[0]), lexicon.lookup(token[1:])
+        if side and site and (side[0].kind, site[-1].kind) == ("side", "anatomy"):
+            return (*side, *site)
     if clock := _CLOCK.fullmatch(token):
         return lexicon.lookup(f"{clock[1]} o'clock")
     if token.endswith("ly") and (meaning := lexicon.lookup(token[:-2])):
@@ -99,22 +129,15 @@ def _derive(lexicon: Lexicon, token: str) -> Meaning:
     return ()
 
 
-def _sided(lexicon: Lexicon, token: str) -> Meaning:
-    """Read "LICA" as "L ICA"."""
-    side, rest = lexicon.lookup(token[0]), lexicon.lookup(token[1:])
-    sided = (
-        len(token) > 2 and side and rest and (side[0].kind, rest[-1].kind) == ("side", "anatomy")
-    )
-    return (*side, *rest) if sided else ()
-
-
 def _unlisted(token: str, start: int, end: int) -> Word:
-    if not token[0].isdecimal():
-        return Word(start, end, UNKNOWN, stem(token), "unknown", "", 0)
     digits = token.replace(",", "")
-    if len(digits) < 16 and digits.replace(".", "", 1).isdecimal():
-        return Word(start, end, NUMBER, digits, "number", "", float(digits))
-    return Word(start, end, DATE, DATE.name, DATE.kind, "", 0)
+    if not token[0].isdecimal():
+        concept, name, value = UNKNOWN, stem(token), 0.0
+    elif len(digits) < 16 and digits.replace(".", "", 1).isdecimal():
+        concept, name, value = NUMBER, digits, float(digits)
+    else:
+        concept, name, value = DATE, DATE.name, 0.0
+    return Word(start, end, concept, name, concept.kind, "", value, concept.tags)
 
 
 def _restore_offsets(words: list[Word], text: str) -> None:
