@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from sqator.facts.evidence import FEATURES, Evidence, gather
 from sqator.facts.terms import Lexicon
+from sqator.records import Span
 from sqator.text.spans import find_spans
 
 LEXICON = Lexicon.load()
@@ -115,6 +116,67 @@ def test_one_error_in_two_sections_has_one_key() -> None:
     assert first.differences[0].key == repeat.differences[0].key != other.differences[0].key
 
 
+def test_two_errors_have_two_keys() -> None:
+    report = "Liver cyst of {} mm. Renal cyst of {} mm. Recommend {}. Recommend {}."
+    found = evidence(
+        report.format(5, 6, "MRI", "bronchoscopy"), report.format(15, 30, "PET", "ERCP")
+    )
+    assert len({e.differences[0].key for e in found}) == 4
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "Recommend {} axillary biopsy.",
+        "The {} subclavian line is in good position.",
+        "Edema of both feet, worse on the {}.",
+        "The septum deviates to the {}.",
+        "The {} ovary shows no flow.",
+    ],
+)
+def test_any_swap_of_sides_is_certain(report: str) -> None:
+    (found,) = evidence(report.format("left"), report.format("right"))
+    assert found.certain
+
+
+@pytest.mark.parametrize(
+    ("junior", "senior"),
+    [
+        ("双肾囊肿，右侧约9mm，左侧约4mm，壁薄。", "双肾囊肿，左侧约4mm，右侧约9mm，壁薄。"),
+        ("左侧脑室较右侧略宽。", "右侧脑室较左侧略窄。"),
+        ("Left rib fracture. Right rib fracture.", "Bilateral rib fractures."),
+        ("Dr. L. Chen was told of the mass.", "Dr. R. Chen was told of the mass."),
+    ],
+)
+def test_sides_that_only_seem_swapped_are_not_certain(junior: str, senior: str) -> None:
+    assert not any(found.certain for found in evidence(junior, senior))
+
+
+@pytest.mark.parametrize(
+    ("junior", "senior", "before", "after"),
+    [
+        (
+            "Clear lungs.",
+            "Clear lungs. There is a small right pneumothorax, measuring 8 mm.",
+            "",
+            "small right pneumothorax",
+        ),
+        ("肝囊肿。", "肝囊肿。左肾见低回声结节，约9mm，边界清。", "", "左肾见低回声结节"),
+        (
+            "No mass or effusion.",
+            "No mass. Small effusion.",
+            "No mass or effusion",
+            "Small effusion",
+        ),
+        ("囊肿约8×5mm。", "囊肿约8×15mm。", "8×5mm", "8×15mm"),
+        ("双侧额叶、双侧顶叶梗死。", "左侧额叶、双侧顶叶梗死。", "双侧", "左侧"),
+    ],
+)
+def test_differences_quote_few_words(junior: str, senior: str, before: str, after: str) -> None:
+    quotes = {e.differences[0][1:3] for e in evidence(junior, senior) if e.differences}
+    assert quotes == {(before, after)}
+
+
 def test_sections() -> None:
     report = "HISTORY: {0}.\nFINDINGS: {0}.\nIMPRESSION: {0}.\nADDENDUM: {0}."
     found = evidence(report.format("Left mass"), report.format("Right mass"))
@@ -137,6 +199,7 @@ def test_only_words_without_a_counterpart_are_novel() -> None:
 AWKWARD = (
     "左|双|肺|结节|未见|不|除外|较前|增大|建议|CT|第|3|、|-|4肋|㎜|1.5|×|，|。|：|\n|Ⅱ|级|𧿹|①|"
     " no| not| seen| left| mass| or| and| with|,|.|:|(|)| L4| 5| cm| likely| normal| could|"
+    " R| more| toward| recommend| biopsy| MRI|  |"
     " IMPRESSION:| History:| 3:00| ß|\u0301|٣|" + "9" * 400
 )
 PIECES = st.sampled_from(AWKWARD.split("|"))
@@ -164,3 +227,14 @@ def test_time_grows_in_step_with_length(end: str) -> None:
         return time.process_time() - start
 
     assert seconds(1200) < 10 * seconds(299)
+
+
+def test_one_span_with_many_differences_takes_linear_time() -> None:
+    def seconds(count: int) -> float:
+        junior, senior = (" ".join(str(i % 89 + n) for i in range(count)) for n in (10, 200))
+        span = Span((0, len(junior)), (0, len(senior)), junior, senior)
+        start = time.process_time()
+        gather(LEXICON, junior, senior, [span])
+        return time.process_time() - start
+
+    assert seconds(8000) < 20 * seconds(999)
