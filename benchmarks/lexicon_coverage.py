@@ -9,6 +9,7 @@ import argparse
 import json
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from sqator.facts.terms import Lexicon
 from sqator.facts.words import read_words
@@ -21,6 +22,12 @@ def read_sentences(path: Path, fields: list[str]) -> set[str]:
     if path.suffix == ".jsonl":
         texts = [row[f] for row in map(json.loads, texts) for f in fields if row.get(f)]
     return {text[start:end].strip() for text in texts for start, end in sentence_ranges(text)}
+
+
+def count_terms(node: dict[str, Any]) -> int:
+    return sum(
+        count_terms(below) if token else len(below.spellings) for token, below in node.items()
+    )
 
 
 def main() -> None:
@@ -41,6 +48,7 @@ def main() -> None:
         words, whole = words + len(read), whole + (not missing)
     if not words:
         parser.error("found no text; name the JSON fields that hold it with --field")
+    print(f"{count_terms(lexicon.trie):,} terms for {len(lexicon.concepts):,} concepts")
     print(f"{len(sentences):,} distinct sentences, {whole / len(sentences):.1%} wholly known")
     print(f"{words:,} words, {1 - unknown.total() / words:.1%} known")
     for word, count in unknown.most_common(arguments.unknown):
