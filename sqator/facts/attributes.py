@@ -6,7 +6,7 @@ from math import log
 
 from sqator.facts.compare import Outlook
 from sqator.facts.matching import RANK_GAP, agrees, certainty, competes, held, holds, likeness
-from sqator.facts.notes import CATEGORY, Note
+from sqator.facts.notes import CATEGORY, HINTS, Note
 from sqator.facts.places import BOTH, parting, related
 from sqator.facts.reports import Stated
 from sqator.facts.words import HEADS, Word
@@ -174,7 +174,10 @@ class _Pair:
         if word.kind == "count" and word.value != 1 and self.best.changed and _singular(self.best):
             return self._note("count", [word], self.theirs.heads[:1], 0.6)  # against "a cyst"
         character = word.kind == "unknown" and not word.name.isascii()
-        return self._note(f"extra_{word.kind}", [word], [], 0.5 if character else 1)
+        kind = f"extra_{word.kind}"
+        return self._note(
+            kind if kind in HINTS else "extra_unknown", [word], [], 0.5 if character else 1
+        )
 
     def _second_finding(self, word: Word) -> bool:
         """ "Stent (occluded)": a finding of its own, that the other report has nowhere here."""

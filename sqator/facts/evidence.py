@@ -11,6 +11,7 @@ from sqator.facts.differences import Difference, Errors
 from sqator.facts.features import FEATURES, span_features
 from sqator.facts.notes import CATEGORY, DRAFT, FINAL, Noted
 from sqator.facts.reports import Report
+from sqator.facts.signatures import hide_names
 from sqator.facts.swaps import read_swaps
 from sqator.facts.terms import Lexicon
 from sqator.facts.verdicts import is_certain, settle
@@ -33,7 +34,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
     """One Evidence for each span. The spans must be all the pair's differences, in order."""
     if not spans:
         return []
-    draft, final = Report(lexicon, junior), Report(lexicon, senior)
+    draft, final = (Report(lexicon, hide_names(lexicon, text)) for text in (junior, senior))
     old, new = [s.junior_range for s in spans], [s.senior_range for s in spans]
     ways = Comparison(draft, final, old, new), Comparison(final, draft, new, old)
     blamed, troubled = _compare(ways)

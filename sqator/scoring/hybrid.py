@@ -1,5 +1,6 @@
 """The `hybrid` method: a comparison of clinical facts, and an encoder that reads each span."""
 
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
@@ -94,7 +95,7 @@ class Hybrid:
             spans.append(result)
             errors.append(evidence.differences[0].key if evidence.differences else (before, after))
         scores = [span["score"] for span in spans]
-        return Verdict(aggregate(self._settings.aggregator, scores, errors), spans)
+        return Verdict(aggregate(self._settings.aggregator, scores, _matched(spans, errors)), spans)
 
     def _assess(self, span: Span, logits: Floats, certain: bool) -> ScoredSpan:
         harmless, major = sigmoid(logits[:FIRST_CATEGORY]).tolist()
@@ -126,6 +127,29 @@ def ruling(span: Span, evidence: Evidence) -> str | None:
         found = [difference.category for difference in evidence.differences]
         return "side" if "side" in found else next(iter(found), "nature")
     return evidence.settled
+
+
+def _matched(spans: list[ScoredSpan], errors: list[Hashable]) -> list[Hashable]:
+    """The impression often repeats an error in words that the facts cannot link to the findings'.
+
+    So each error that is only in the impression is taken for one of its category that is only
+    outside it.
+    """
+    flagged = [
+        (s, error) for s, error in zip(spans, errors, strict=True) if s["level"] != "harmless"
+    ]
+    inside = {error: s["category"] for s, error in flagged if s["section"] == "impression"}
+    outside = {error: s["category"] for s, error in flagged if s["section"] != "impression"}
+    free = defaultdict(list)
+    for error, category in outside.items():
+        if error not in inside:
+            free[category].append(error)
+    same = {
+        error: free[category].pop(0)
+        for error, category in inside.items()
+        if error not in outside and free[category]
+    }
+    return [same.get(error, error) for error in errors]
 
 
 def _score(chance: float, floor: float) -> float:

@@ -30,6 +30,8 @@ def fit(job: Job, config: TrainConfig, storage: str) -> ray.train.Checkpoint:
     printer.start()
     try:
         checkpoint = trainer.fit().checkpoint
+    except SystemExit:  # Ray Train answers Ctrl-C by exiting as if all were well
+        raise KeyboardInterrupt from None
     finally:
         lines.put(None)
         printer.join()

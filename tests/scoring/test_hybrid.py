@@ -80,6 +80,15 @@ def test_an_error_in_both_sections_is_explained_twice_and_counted_once(
     assert result["qa_score"] == min(span["score"] for span in result["spans"])
 
 
+def test_a_missed_finding_and_its_diagnosis_are_one_error(scorer):
+    template = "检查所见：胆囊不大{0}。肝脏未见异常。\n诊断意见：肝脏未见异常。{1}"
+    result = scorer.score(
+        template.format("", ""), template.format("，腔内见强回声伴声影", "胆石症。")
+    )
+    assert [span["category"] for span in result["spans"]] == ["missed", "missed"]
+    assert result["qa_score"] == min(span["score"] for span in result["spans"])
+
+
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8), st.floats(0.01, 0.49))
 def test_counting_errors_changes_the_rank_but_never_the_verdict(scores, error):
     counted = aggregate("errors", scores)
