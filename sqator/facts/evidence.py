@@ -14,7 +14,7 @@ from sqator.facts.reports import Report
 from sqator.facts.signatures import hide_names
 from sqator.facts.swaps import read_swaps
 from sqator.facts.terms import Lexicon
-from sqator.facts.verdicts import is_certain, settle
+from sqator.facts.verdicts import beyond_doubt, settle
 from sqator.records import Range, Span
 
 __all__ = ["FEATURES", "Difference", "Evidence", "Lexicon", "gather"]
@@ -43,7 +43,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
     for i, (span, notes) in enumerate(zip(spans, blamed, strict=True)):
         bags: Bags = fill_bag(ways[DRAFT], i), fill_bag(ways[FINAL], i)
         section = _section(span, draft, final)
-        certain = any(is_certain(version, note, bags) for version, note in notes)
+        certain = beyond_doubt(span, section, bags, notes)
         if not span.cosmetic:
             notes, side_swapped = read_swaps(ways, bags, notes)
             certain |= side_swapped

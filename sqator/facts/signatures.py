@@ -1,4 +1,4 @@
-"""Hide people's names, so that a Dr Stone or a 石 who signs a report is no finding."""
+"""Hide people's names and extensions, so that a Dr Stone or a 石 who signs a report is no finding."""
 
 import json
 import re
@@ -14,6 +14,7 @@ _PATTERNS = [
     re.compile(rf"\b(?i:{_CUES['before an English name']})(?<=[\w:])[.:]?[ \t]+({_NAME})"),
     re.compile(rf"\b({_NAME}), (?:{_CUES['after an English name']})(?!\w)"),
     re.compile(rf"(?:{_CUES['before a Chinese name']})[:：][ \t]*([\u4e00-\u9fff]{{2,3}})(?!\w)"),
+    re.compile(rf"(?<![a-z])(?i:{_CUES['before a telephone number']})[.:：# ]*(\d[\d-]{{3,}})"),
 ]
 
 

@@ -21,6 +21,7 @@ _SECTIONS = ("findings", "impression", "addendum", "other")
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{4}|\d{4}[-/.年]\d\d?(?:[-/.月]\d\d?日?|月)|\d\d?/\d\d?/\d\d\b"
 TOKEN = re.compile(
     rf"[a-z]+(?:'t)?|(?=\d)(?:{_DATE}|\d\d?:\d\d(?::\d\d)?|\d+(?:,\d{{3}}(?!\d))*(?:\.\d+)?)"
+    r"|(?<![^ (])\.\d+"  # " .7 cm"
     r"|[^\s\-‐–—]"
 )
 _NUMBERED = re.compile(r"([^\d{}]*)(\d\d?)([^\d{}]*)")

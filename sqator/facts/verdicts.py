@@ -1,15 +1,30 @@
 """The two cases that need no model: a plain contradiction, and an edit that changes no fact."""
 
+from rapidfuzz.fuzz import ratio
+
 from sqator.facts.bags import Bags, exchanged
 from sqator.facts.matching import opposed, overlap
-from sqator.facts.notes import Note
+from sqator.facts.notes import Note, Noted
 from sqator.facts.roles import Fact
 from sqator.records import Span
+from sqator.text.units import units
 
+_CONFLICTS = ("side", "size", "degree", "opposite", "diagnosis", "advice")
 _MORE_THAN_NORMAL = ("size", "change", "certainty", "count", "degree", "unknown")
 
 
-def is_certain(version: int, note: Note, bags: Bags) -> bool:
+def beyond_doubt(span: Span, section: str, bags: Bags, notes: list[Noted]) -> bool:
+    return (
+        any(_contradicts(version, note, bags) for version, note in notes)
+        or _overrules(span, section, bags, notes)
+        or _misquotes(span, section, notes)
+        or _slight_but_grave(span, notes)
+        or _wholly_new(span, bags, notes)
+        or _traded_places(bags, notes)
+    )
+
+
+def _contradicts(version: int, note: Note, bags: Bags) -> bool:
     """A denial, side or length that admits no other reading. `swaps` finds more such sides."""
     if note.weight < 1 or not (note.other and note.words and note.rivals):
         return False
@@ -29,6 +44,53 @@ def is_certain(version: int, note: Note, bags: Bags) -> bool:
         one = len(ours.of_kind("side")) <= 1 and "bilateral" not in ours.names | theirs.names
         plain = note.kind == "side" and one
     return plain and _same_but_for(note.kind, ours, theirs)
+
+
+def _overrules(span: Span, section: str, bags: Bags, notes: list[Noted]) -> bool:
+    """The senior disagrees in so many words, or names another finding in an addendum."""
+    if span.kind != "addition":
+        return False
+    facts = [stated.fact for stated in bags[1].around if stated.changed]
+    if any(cue.name == "disagree" for f in facts if not f.negations for cue in f.cues):
+        return any(cue.name == "disagree" for cue in bags[1].cues)
+    if section == "addendum" and any(note.kind in _CONFLICTS for _, note in notes):
+        return True
+    in_person = section == "addendum" or any(c.name == "agree" for f in facts for c in f.cues)
+    new = any(note.kind in ("absent_finding", "denied") for _, note in notes)
+    return in_person and new and not any(note.kind == "resembles" for _, note in notes)
+
+
+def _misquotes(span: Span, section: str, notes: list[Noted]) -> bool:
+    """A finding is taken into the impression with another degree, size or side."""
+    if span.kind != "addition" or section != "impression":
+        return False
+    return any(n.kind in ("degree", "size", "side") and n.rivals for _, n in notes)
+
+
+def _slight_but_grave(span: Span, notes: list[Noted]) -> bool:
+    """One word that looks like a typo and is none: "spondylolysis" for "spondylosis", a lone 不."""
+    old, new = span.junior_text.lower(), span.senior_text.lower()
+    if len(units(old)) > 1 or len(units(new)) > 1:
+        return False
+    kinds = {note.kind for _, note in notes if note.weight >= 1}
+    if span.kind != "revision":
+        return "opposite" in kinds
+    return ratio(old, new) >= 80 and bool(kinds & {"finding", "diagnosis", "opposite"})
+
+
+def _wholly_new(span: Span, bags: Bags, notes: list[Noted]) -> bool:
+    """An added finding whose name and organ are both nowhere in the draft."""
+    kinds = {note.kind for _, note in notes}
+    related = kinds & {"resembles", "place_abnormal", "elsewhere"}
+    gone = {word.kind for _, word in bags[1].gone if "context" not in word.tags}
+    plain = "absent_finding" in kinds and not related
+    return span.kind == "addition" and plain and gone >= {"finding", "anatomy"}
+
+
+def _traded_places(bags: Bags, notes: list[Noted]) -> bool:
+    """The same words, but two findings have each other's site: "hepatic cyst, splenic abscess"."""
+    moved = [note for _, note in notes if note.kind in ("site", "site_far") and note.weight >= 1]
+    return len({note.stated for note in moved}) >= 4 and not (bags[0].lost or bags[1].lost)
 
 
 def _same_but_for(kind: str, a: Fact, b: Fact) -> bool:

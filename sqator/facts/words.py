@@ -131,7 +131,7 @@ def _derive(lexicon: Lexicon, token: str, capitals: bool) -> Meaning:
 
 def _unlisted(token: str, start: int, end: int) -> Word:
     digits = token.replace(",", "")
-    if not token[0].isdecimal():
+    if not token.lstrip(".")[:1].isdecimal():
         concept, name, value = UNKNOWN, stem(token), 0.0
     elif len(digits) < 16 and digits.replace(".", "", 1).isdecimal():
         concept, name, value = NUMBER, digits, float(digits)
