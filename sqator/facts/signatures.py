@@ -1,4 +1,4 @@
-"""Hide people's names and extensions, so that a Dr Stone or a 石 who signs a report is no finding."""
+"""Hide signers' names and extensions, so that a Dr Stone or a 石 is no finding."""
 
 import json
 import re
