@@ -55,7 +55,9 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
                 differences=errors.worst_first(notes, bags),
                 novel=(novel_ranges(DRAFT, bags, notes), novel_ranges(FINAL, bags, notes)),
                 certain=certain and section != "other",
-                settled=None if notes and not span.cosmetic else settle(span, bags, nearby),
+                settled=None
+                if (notes or certain) and not span.cosmetic
+                else settle(span, bags, nearby),
             )
         )
     return found

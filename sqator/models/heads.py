@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from sqator.records import CATEGORIES
-from sqator.scoring.hybrid import FIRST_CATEGORY
+from sqator.scoring.standard import FIRST_CATEGORY
 
 _SPAN_OUTPUTS = FIRST_CATEGORY + len(CATEGORIES)
 

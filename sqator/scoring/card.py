@@ -13,6 +13,7 @@ def write_card(folder: Path, manifest: Manifest) -> None:
         "aggregator": settings.aggregator,
         "threshold": f"{manifest.threshold:.4f}",
         "counts": "major errors only" if settings.major_only else "all significant edits",
+        "usual verdict reversed for": ", ".join(settings.disputed) or "nothing",
         "format version": manifest.format_version,
     }
     table = "\n".join(f"| {name} | {value} |" for name, value in rows.items())

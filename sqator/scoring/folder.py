@@ -41,7 +41,7 @@ class Settings(Strict):
     aggregator: Aggregator = "minimum"
     max_tokens: int = Field(default=512, ge=16)
     features: tuple[str, ...] = ()  # by name, so that later releases can add others
-    disputed: tuple[str, ...] = ()  # categories on which the facts must not rule by themselves
+    disputed: tuple[str, ...] = ()  # kinds of edit whose usual verdict the site reverses
     major_only: bool = False
     chat_template: str = ""
 

@@ -5,27 +5,26 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sqator.errors import InputError
 from sqator.facts.evidence import FEATURES, Evidence, gather
 from sqator.facts.terms import Lexicon
-from sqator.records import HARMLESS, SIGNIFICANT, ScoredSpan, Span
+from sqator.records import HARMLESS, ScoredSpan, Span
 from sqator.scoring.aggregate import aggregate
 from sqator.scoring.excerpts import excerpts
 from sqator.scoring.folder import Settings
-from sqator.scoring.method import Floats, Inputs, Prepared, Verdict, scored, sigmoid
+from sqator.scoring.method import Floats, Inputs, Prepared, Verdict, scored
 from sqator.scoring.reasons import reason
+from sqator.scoring.standard import IS_ERROR, KINDS, chances, counted, known
 from sqator.scoring.windows import Windower
 from sqator.text.spans import find_spans
 from sqator.text.units import language
 
-# The columns of a span's logits. Categories are in the order of records.CATEGORIES.
-IS_HARMLESS, IS_MAJOR, FIRST_CATEGORY = 0, 1, 2
+_ERROR = "error"
 
 # The score of an error that is beyond doubt, by (major, outright miss).
 _FLOOR = {(False, False): 0.30, (False, True): 0.25, (True, False): 0.08, (True, True): 0.02}
-# A plain contradiction, such as left against right, is flagged whatever the network says.
-_CERTAIN = 0.97
 
 
 @dataclass(repr=False)
@@ -49,19 +48,16 @@ class Hybrid:
         self._windower = windower
         self._threshold = threshold
         self._lexicon = Lexicon.load([terms] if terms else [])
+        self._counted = counted([*settings.disputed, *["minor"] * settings.major_only])
         self._columns = [FEATURES.index(name) for name in settings.features]
 
     def prepare(self, junior: str, senior: str) -> _Prepared:
         spans = find_spans(junior, senior)
         evidence = gather(self._lexicon, junior, senior, spans)
-        rulings = [ruling(span, found) for span, found in zip(spans, evidence, strict=True)]
+        rulings = [_ruling(span, found) for span, found in zip(spans, evidence, strict=True)]
         if not self._columns:  # trained with `facts: false`; they then only word the reasons
             evidence = [replace(found, novel=([], [])) for found in evidence]
             rulings = ["format" if span.cosmetic else None for span in spans]
-        rulings = [
-            None if ruled in self._settings.disputed and not span.cosmetic else ruled
-            for span, ruled in zip(spans, rulings, strict=True)
-        ]
         unsettled = [i for i, ruled in enumerate(rulings) if ruled not in HARMLESS]
         units = [spans[i] for i in unsettled]
         novel = [evidence[i].novel for i in unsettled]
@@ -74,18 +70,23 @@ class Hybrid:
         inputs = Inputs(windows, features.reshape(-1, len(FEATURES))[:, self._columns])
         return _Prepared(inputs, units, spans, evidence, rulings, language(senior))
 
-    def judge(self, prepared: _Prepared, logits: Floats) -> Verdict:
+    def chances(self, prepared: _Prepared, logits: Floats) -> NDArray[np.float64]:
+        """For each span, the chance of each kind of edit. A cosmetic span is of no kind."""
         rows = iter(logits)
+        found = np.zeros((len(prepared.spans), len(KINDS)))
+        for i, ruled in enumerate(prepared.rulings):
+            if ruled not in HARMLESS:
+                found[i] = chances(next(rows), certain=ruled is not None)
+            elif not prepared.spans[i].cosmetic:
+                found[i] = known(ruled)
+        return found
+
+    def judge(self, prepared: _Prepared, logits: Floats) -> Verdict:
         spans = []
         errors: list[Hashable] = []
-        for span, evidence, ruled in zip(
-            prepared.spans, prepared.evidence, prepared.rulings, strict=True
-        ):
-            if ruled in HARMLESS:
-                result = scored(span, 1.0)
-                result["level"], result["category"] = "harmless", ruled
-            else:
-                result = self._assess(span, next(rows), certain=ruled is not None)
+        kinds = self.chances(prepared, logits)
+        for span, evidence, chance in zip(prepared.spans, prepared.evidence, kinds, strict=True):
+            result = self._assess(span, chance)
             category = str(result["category"])
             before, after = span.junior_text, span.senior_text
             if named := next((d for d in evidence.differences if d.category == category), None):
@@ -97,36 +98,28 @@ class Hybrid:
         scores = [span["score"] for span in spans]
         return Verdict(aggregate(self._settings.aggregator, scores, _matched(spans, errors)), spans)
 
-    def _assess(self, span: Span, logits: Floats, certain: bool) -> ScoredSpan:
-        harmless, major = sigmoid(logits[:FIRST_CATEGORY]).tolist()
-        chance = 1 - harmless
-        if_harmless, if_significant = np.split(logits[FIRST_CATEGORY:], [len(HARMLESS)])
-        category = SIGNIFICANT[if_significant.argmax()]
-        if certain:
-            chance = max(chance, _CERTAIN)
-        floor = _FLOOR[major >= 0.5, category == "missed"]
-        score = _score(chance, floor)
-        counted = _score(chance * major, floor) if self._settings.major_only else score
-        result = scored(span, counted)
-        # With major errors alone counted, the threshold says nothing about minor ones.
+    def _assess(self, span: Span, chance: NDArray[np.float64]) -> ScoredSpan:
+        against = chance * self._counted
+        level, category = KINDS[against.argmax()]
+        floor = _FLOOR[level == "major", category == "missed"]
+        result = scored(span, _score(float(against.sum()), floor))
         if result["score"] < self._threshold:
-            is_major = self._settings.major_only or major >= 0.5
-            result["level"], result["category"] = "major" if is_major else "minor", category
-        elif self._settings.major_only and score < 0.5:
-            result["level"], result["category"] = "minor", category
-        else:
-            result["level"], result["category"] = "harmless", HARMLESS[if_harmless.argmax()]
+            level = "major" if level == "major" else "minor"  # a site may count a typo
+        elif span.cosmetic:
+            level, category = "harmless", "format"
+        else:  # an error that does not count here is still named
+            forgiven = chance * (IS_ERROR & ~self._counted)
+            named = forgiven if forgiven.sum() > 0.5 else chance * ~IS_ERROR
+            level, category = KINDS[named.argmax()]
+        result["level"], result["category"] = level, category
         return result
 
 
-def ruling(span: Span, evidence: Evidence) -> str | None:
-    """The category of a span that the facts alone show to be harmless, or to be an error."""
+def _ruling(span: Span, evidence: Evidence) -> str | None:
+    """What the facts alone show: a harmless category, an error, or nothing."""
     if span.cosmetic:
         return "format"
-    if evidence.certain:
-        found = [difference.category for difference in evidence.differences]
-        return "side" if "side" in found else next(iter(found), "nature")
-    return evidence.settled
+    return _ERROR if evidence.certain else evidence.settled
 
 
 def _matched(spans: list[ScoredSpan], errors: list[Hashable]) -> list[Hashable]:

@@ -10,6 +10,8 @@ from sqator.errors import InputError
 from sqator.files import replacing
 from sqator.private_ray import ray_session
 from sqator.scoring.folder import Settings, check_destination
+from sqator.scoring.hybrid import Hybrid
+from sqator.scoring.methods import make_method
 from sqator.training.config import TrainConfig
 from sqator.training.data import Split, load_split
 from sqator.training.examples import make_examples
@@ -17,7 +19,7 @@ from sqator.training.export import export
 from sqator.training.finish import finish
 from sqator.training.launch import fit
 from sqator.training.loop import read_best
-from sqator.training.site import disputed_rulings, narrow_blame
+from sqator.training.site import find_disputes, relabel
 from sqator.training.start import Start, check_readable, load_start
 from sqator.training.worker import Job
 
@@ -48,15 +50,15 @@ def train(config: TrainConfig, split: Split | None = None) -> Path:
 
 def make_job(start: Start, split: Split) -> Job:
     check_readable(start, split.training)
-    adapting = start.trained and bool(start.settings.features)
-    if adapting:
-        disputed = {*start.settings.disputed, *disputed_rulings(split.training, start.terms)}
-        start.settings.disputed = tuple(sorted(disputed))
     job = Job(start.network, *(make_examples(start, pairs) for pairs in split))
     if not job.training:
         raise InputError("No training pair has an edit to learn from. Give more labelled pairs.")
-    if adapting:
-        narrow_blame(start.network, job.training)
+    method = make_method(start.settings, start.tokenizer, start.terms)
+    if start.trained and isinstance(method, Hybrid) and not all(e.manual for e in job.training):
+        disputed = start.settings.disputed = find_disputes(method, start.network, split.training)
+        if disputed:
+            print(f"The labels reverse the usual verdict on these edits: {', '.join(disputed)}")
+        relabel(start.network, disputed, job.training + job.validation)
     return job
 
 

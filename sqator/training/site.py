@@ -1,54 +1,87 @@
-"""Ready a trained hybrid to learn a site's own standard."""
+"""Ready a trained hybrid for a site's report labels.
 
-from collections import defaultdict
+A few hundred labels cannot reshape the network, but they can show which kinds of edit the site
+judges otherwise. That is stored as a setting, and the network learns only what is left over.
+"""
+
 from collections.abc import Sequence
-from statistics import fmean
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
-from sqator.facts.evidence import Lexicon, gather
 from sqator.models.network import Network, collate
-from sqator.records import HARMLESS, Pair
-from sqator.scoring.hybrid import ruling
-from sqator.text.spans import find_spans
+from sqator.records import CATEGORIES, Pair
+from sqator.scoring.hybrid import Hybrid
+from sqator.scoring.method import Floats, Inputs
+from sqator.scoring.standard import IS_ERROR, chances, counted
 from sqator.training.targets import UNKNOWN, Example
 
-# No site passes a left/right swap, or fails a draft for the senior's attestation.
-_NEVER_DISPUTED = ("side", "boilerplate")
-_FEWEST_PAIRS = 5
+# No site fails a draft for the senior's attestation.
+_DISPUTABLE = ("minor", *(name for name in CATEGORIES if name != "boilerplate"))
+_EVIDENCE = 5.0  # the gain in log-likelihood that a dispute must bring
+_SURPRISE = 0.05  # the least chance of either label, so that one wrong label decides nothing
 _SAMPLE = 2000
 
 
-def disputed_rulings(pairs: Sequence[Pair], terms: str) -> set[str]:
-    """The categories that the facts would rule on by themselves, but the labels see otherwise."""
-    lexicon = Lexicon.load([terms])
-    labels = defaultdict(list)
-    for pair in pairs[:_SAMPLE]:
-        spans = find_spans(pair.junior, pair.senior)
-        evidence = gather(lexicon, pair.junior, pair.senior, spans)
-        for category in set(map(ruling, spans, evidence)) - {None, *_NEVER_DISPUTED}:
-            labels[str(category)].append(bool(pair.qualified))
-    # A harmless edit often stands beside an error, so only nearly unanimous labels dispute it.
-    limit = 0.25 * fmean(bool(pair.qualified) for pair in pairs)
-    return {
-        category
-        for category, qualified in labels.items()
-        if len(qualified) >= _FEWEST_PAIRS
-        and (fmean(qualified) < limit if category in HARMLESS else fmean(qualified) > 0.2)
-    }
+def find_disputes(method: Hybrid, network: Network, pairs: Sequence[Pair]) -> tuple[str, ...]:
+    """The categories, or the minor level, whose usual verdict the labels reverse."""
+    pairs = pairs[:_SAMPLE]
+    reports = []
+    for pair in pairs:
+        prepared = method.prepare(pair.junior, pair.senior)
+        reports.append(method.chances(prepared, _logits(network, prepared.inputs)))
+    return best_disputes(reports, np.array([pair.qualified for pair in pairs]))
+
+
+def best_disputes(
+    reports: Sequence[NDArray[np.float64]], qualified: NDArray[np.bool_]
+) -> tuple[str, ...]:
+    """Add disputes one by one. A draft passes if none of its spans counts."""
+
+    def likelihood(disputed: Sequence[str]) -> float:
+        counts = counted(disputed)
+        passes = np.array([np.prod(1 - spans @ counts) for spans in reports])
+        fits = np.where(qualified, passes, 1 - passes)
+        return float(np.log(fits.clip(_SURPRISE, 1 - _SURPRISE)).sum())
+
+    chosen: list[str] = []
+    while True:
+        best = max(_DISPUTABLE, key=lambda name: likelihood([*chosen, name]))
+        if likelihood([*chosen, best]) < likelihood(chosen) + _EVIDENCE:
+            break
+        chosen.append(best)
+    for name in list(chosen):  # a later choice may have explained the same labels better
+        others = [other for other in chosen if other != name]
+        if likelihood(chosen) < likelihood(others) + _EVIDENCE:
+            chosen = others
+    return tuple(sorted(chosen))
+
+
+def relabel(network: Network, disputed: Sequence[str], examples: Sequence[Example]) -> None:
+    """Start each pseudo-label from what the report's label leaves possible for that span.
+
+    The paper blames every span of an unqualified draft, which would make the network unlearn
+    what is harmless. That start is kept for the drafts in which it finds nothing that counts.
+    """
+    counts = counted(disputed)
+    for example in examples:
+        if example.manual:
+            continue
+        spans = np.array([chances(row) for row in _logits(network, example.inputs)])
+        against = spans @ counts
+        if example.qualified or against.max() >= 0.5:
+            possible = (spans + 1e-9) * (counts != example.qualified)
+            labels = possible @ ~IS_ERROR / possible.sum(1)
+            if not example.qualified:  # one error explains the label; it says nothing of the rest
+                labels[against < against.max()] = UNKNOWN
+            example.harmless = labels.astype(np.float32)
+            example.qualified = not ((labels >= 0) & (labels < 0.5)).any()
 
 
 @torch.no_grad()
-def narrow_blame(network: Network, examples: Sequence[Example]) -> None:
-    """If the network finds an unqualified draft's error, the label says nothing of other spans.
-
-    The paper blames every span, which would make the network unlearn what is harmless. That
-    start is kept for the drafts in which it finds nothing: they show the site's own standard.
-    """
-    network.eval()
-    for example in examples:
-        if not (example.manual or example.qualified):
-            logits = network(*collate([example.inputs], network.head.slots))[..., 0].mean(1)
-            if logits.min() < 0:
-                example.harmless = np.where(logits == logits.min(), 0, UNKNOWN).astype(np.float32)
+def _logits(network: Network, inputs: Inputs) -> Floats:
+    if not len(inputs.features):
+        return np.zeros((0, 1), np.float32)
+    logits: Floats = network.eval()(*collate([inputs], network.head.slots)).mean(1).numpy()
+    return logits

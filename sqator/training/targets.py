@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from sqator.records import CATEGORIES, HARMLESS, Pair
-from sqator.scoring.hybrid import FIRST_CATEGORY, IS_HARMLESS, IS_MAJOR
 from sqator.scoring.method import Floats, Inputs, Prepared
+from sqator.scoring.standard import FIRST_CATEGORY, IS_HARMLESS, IS_MAJOR
 from sqator.text.labels import edit_of
 
 UNKNOWN = -1

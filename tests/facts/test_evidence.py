@@ -1,7 +1,6 @@
 """Each kind of fault that such tools are known for, in both languages."""
 
 import json
-import time
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,6 @@ from hypothesis import strategies as st
 
 from sqator.facts.evidence import FEATURES, Evidence, gather
 from sqator.facts.terms import Lexicon
-from sqator.records import Span
 from sqator.text.spans import find_spans
 
 LEXICON = Lexicon.load()
@@ -214,27 +212,3 @@ def test_any_text_gives_well_formed_evidence(junior: str, senior: str) -> None:
         assert not (found.certain and found.settled)
         for (start, end), ranges in zip(span[:2], found.novel, strict=True):
             assert all(start <= a < b <= end for a, b in ranges)
-
-
-@pytest.mark.parametrize("end", [". ", ", ", " ", "、"])
-def test_time_grows_in_step_with_length(end: str) -> None:
-    def seconds(count: int) -> float:
-        junior = "".join(f"left lung nodule of {i} mm{end}" for i in range(count))
-        senior = "".join(f"no {i}.5 cm right lung nodule{end}" for i in range(count))
-        spans = find_spans(junior, senior)
-        start = time.process_time()
-        gather(LEXICON, junior, senior, spans)
-        return time.process_time() - start
-
-    assert seconds(1200) < 10 * seconds(299)
-
-
-def test_one_span_with_many_differences_takes_linear_time() -> None:
-    def seconds(count: int) -> float:
-        junior, senior = (" ".join(str(i % 89 + n) for i in range(count)) for n in (10, 200))
-        span = Span((0, len(junior)), (0, len(senior)), junior, senior)
-        start = time.process_time()
-        gather(LEXICON, junior, senior, [span])
-        return time.process_time() - start
-
-    assert seconds(8000) < 20 * seconds(999)

@@ -1,11 +1,14 @@
 """Getting the starter ready for a site's own labels and terms."""
 
+import shutil
+
+import sqator
 from sqator.records import Pair
+from sqator.scoring.folder import STARTER, seal
 from sqator.scoring.methods import make_method
 from sqator.training.config import load_config
 from sqator.training.data import Split
 from sqator.training.run import make_job
-from sqator.training.site import disputed_rulings
 from sqator.training.start import load_start
 from sqator.training.targets import UNKNOWN
 
@@ -19,16 +22,26 @@ def labelled(*rows):
     return [Pair(None, *texts, bool(label)) for texts, label in rows for _ in range(5)]
 
 
-def test_labels_can_dispute_the_facts_but_not_on_sides_or_attestations():
-    usual = labelled((RESIZED, 0), (SWAPPED, 0), (NORMAL, 1), (ATTESTED, 1))
-    contrary = labelled((RESIZED, 1), (SWAPPED, 1), (NORMAL, 0), (ATTESTED, 0))
-    assert disputed_rulings(usual, "") == set()
-    assert disputed_rulings(contrary, "") == {"size", "normal"}
+def adapted(*rows):
+    start = load_start(load_config())
+    return start, make_job(start, Split(labelled(*rows), []))
 
 
-def test_a_disputed_span_is_put_to_the_network():
-    job = make_job(load_start(load_config()), Split(labelled((NORMAL, 0), (ATTESTED, 1)), []))
-    assert [example.harmless.tolist() for example in job.training] == [[0]] * 5
+def test_labels_can_dispute_a_kind_of_edit_but_not_sides_or_attestations():
+    usual, _ = adapted((RESIZED, 0), (SWAPPED, 0), (NORMAL, 1), (ATTESTED, 1))
+    contrary, _ = adapted((RESIZED, 1), (SWAPPED, 1), (NORMAL, 0), (ATTESTED, 0))
+    assert usual.settings.disputed == ()
+    assert contrary.settings.disputed == ("normal", "size")
+
+
+def test_a_dispute_changes_the_verdict_and_not_what_the_network_learns(tmp_path):
+    start, job = adapted((RESIZED, 1), (NORMAL, 0))
+    assert all(example.harmless.max() < 0.5 for example in job.training)
+    folder = shutil.copytree(STARTER, tmp_path / "model")
+    seal(folder, start.settings, 0.5, {})
+    results = sqator.load(folder).score_many([RESIZED, NORMAL, SWAPPED, ATTESTED])
+    assert [result["qualified"] for result in results] == [True, False, False, True]
+    assert [result["spans"][0]["category"] for result in results[:2]] == ["size", "normal"]
 
 
 def test_blame_falls_on_the_error_if_there_is_one_and_else_on_every_span():
