@@ -107,9 +107,8 @@ class Hybrid:
             level = "major" if level == "major" else "minor"  # a site may count a typo
         elif span.cosmetic:
             level, category = "harmless", "format"
-        else:  # an error that does not count here is still named
-            forgiven = chance * (IS_ERROR & ~self._counted)
-            named = forgiven if forgiven.sum() > 0.5 else chance * ~IS_ERROR
+        else:  # an error that this site lets pass is still named as one
+            named = chance * (IS_ERROR if chance @ IS_ERROR > 0.5 else ~IS_ERROR)
             level, category = KINDS[named.argmax()]
         result["level"], result["category"] = level, category
         return result

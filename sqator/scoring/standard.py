@@ -41,7 +41,8 @@ def counted(disputed: Collection[str]) -> NDArray[np.bool_]:
     The wrong side always counts, however minor the finding.
     """
     reverse = [name != "side" and (level in disputed or name in disputed) for level, name in KINDS]
-    return IS_ERROR ^ np.array(reverse)
+    counts: NDArray[np.bool_] = IS_ERROR ^ np.array(reverse)
+    return counts
 
 
 def _softmax(logits: Floats) -> NDArray[np.float64]:

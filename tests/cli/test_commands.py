@@ -135,6 +135,8 @@ def test_calibrate_reaches_the_wanted_recall(run, tmp_path, pairs, write_pairs, 
     site = sqator.load(tmp_path / "site")
     assert site.name != scorer.name
     assert site.manifest.settings.major_only == bool(options)
+    passed = site.score("Liver normal.", "Liver normal. Mild sinus mucosal thickening.")
+    assert (passed["qualified"], passed["spans"][0]["category"]) == (True, "missed")
 
 
 def test_training_without_its_extra_says_which_to_install():
