@@ -48,6 +48,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
             notes, side_swapped = read_swaps(ways, bags, notes)
             certain |= side_swapped
         nearby = any((v, s.base) in troubled for v in (DRAFT, FINAL) for s in bags[v].around)
+        suspect = (notes or certain) and not span.cosmetic
         found.append(
             Evidence(
                 features=span_features(span, section, bags, notes, nearby),
@@ -55,9 +56,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
                 differences=errors.worst_first(notes, bags),
                 novel=(novel_ranges(DRAFT, bags, notes), novel_ranges(FINAL, bags, notes)),
                 certain=certain and section != "other",
-                settled=None
-                if (notes or certain) and not span.cosmetic
-                else settle(span, bags, nearby),
+                settled=None if suspect else settle(span, bags, nearby),
             )
         )
     return found

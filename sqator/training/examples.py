@@ -1,16 +1,16 @@
 """Turn labelled pairs into the examples that the loop learns from."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from sqator.records import Pair
-from sqator.scoring.methods import make_method, prepare_or_refuse
-from sqator.training.start import Start
+from sqator.scoring.method import Method
+from sqator.scoring.methods import prepare_or_refuse
 from sqator.training.targets import Example, make_example
 
 
-def make_examples(start: Start, pairs: Sequence[Pair]) -> list[Example]:
+def make_examples(method: Method[Any], pairs: Sequence[Pair]) -> list[Example]:
     """Pairs in which the network would have nothing to judge are left out."""
-    method = make_method(start.settings, start.tokenizer, start.terms)
     examples, refusals = [], []
     for pair in pairs:
         if isinstance(prepared := prepare_or_refuse(method, pair), str):

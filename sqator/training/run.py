@@ -11,7 +11,6 @@ from sqator.files import replacing
 from sqator.private_ray import ray_session
 from sqator.scoring.folder import Settings, check_destination
 from sqator.scoring.hybrid import Hybrid
-from sqator.scoring.methods import make_method
 from sqator.training.config import TrainConfig
 from sqator.training.data import Split, load_split
 from sqator.training.examples import make_examples
@@ -50,10 +49,10 @@ def train(config: TrainConfig, split: Split | None = None) -> Path:
 
 def make_job(start: Start, split: Split) -> Job:
     check_readable(start, split.training)
-    job = Job(start.network, *(make_examples(start, pairs) for pairs in split))
+    method = start.make_method()
+    job = Job(start.network, *(make_examples(method, pairs) for pairs in split))
     if not job.training:
         raise InputError("No training pair has an edit to learn from. Give more labelled pairs.")
-    method = make_method(start.settings, start.tokenizer, start.terms)
     if start.trained and isinstance(method, Hybrid) and not all(e.manual for e in job.training):
         disputed = start.settings.disputed = find_disputes(method, start.network, split.training)
         if disputed:

@@ -22,6 +22,8 @@ from sqator.records import Pair
 from sqator.scoring import folder as files
 from sqator.scoring.excerpts import MARKS
 from sqator.scoring.folder import Settings
+from sqator.scoring.method import Method
+from sqator.scoring.methods import make_method
 from sqator.scoring.whole import MESSAGE
 from sqator.text.units import language
 from sqator.training.config import TrainConfig
@@ -37,6 +39,9 @@ class Start:
     origin: dict[str, Any]  # for the provenance
     terms: str = ""
     trained: bool = False  # whether the head already knows the task
+
+    def make_method(self) -> Method[Any]:
+        return make_method(self.settings, self.tokenizer, self.terms)
 
 
 def load_start(config: TrainConfig) -> Start:

@@ -80,7 +80,7 @@ def test_an_encoder_that_cannot_read_chinese_is_refused():
 def test_the_lora_logit_is_the_language_models_odds_of_yes_against_no():
     start = load_start(load_config(method="lora", encoder=SMOL, layers=3))
     with torch.no_grad():
-        inputs = [example.inputs for example in make_examples(start, PAIRS)]
+        inputs = [example.inputs for example in make_examples(start.make_method(), PAIRS)]
         found = start.network.float().eval()(*collate(inputs, 1)).flatten()
     tokenizer = AutoTokenizer.from_pretrained(SMOL)
     model = AutoModelForCausalLM.from_pretrained(SMOL, num_hidden_layers=3, dtype=torch.float32)

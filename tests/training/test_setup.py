@@ -26,7 +26,7 @@ from sqator.training.vocabulary import prune
 def test_onnx_runtime_agrees_with_torch(method, encoder, tiny_encoders, pairs, tmp_path):
     config = load_config(method=method, encoder=tiny_encoders.get(encoder), max_tokens=48)
     start = load_start(config)
-    inputs = [example.inputs for example in make_examples(start, pairs[:30])]
+    inputs = [example.inputs for example in make_examples(start.make_method(), pairs[:30])]
     assert max(len(item.windows) for item in inputs) > 1
     with torch.no_grad():
         expected = start.network.eval()(*collate(inputs, start.network.head.slots)).mean(1)

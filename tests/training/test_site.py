@@ -5,7 +5,6 @@ import shutil
 import sqator
 from sqator.records import Pair
 from sqator.scoring.folder import STARTER, seal
-from sqator.scoring.methods import make_method
 from sqator.training.config import load_config
 from sqator.training.data import Split
 from sqator.training.run import make_job
@@ -61,6 +60,6 @@ def test_a_sites_terms_reach_the_comparison(tmp_path):
     units = []
     for terms in None, tmp_path / "terms.txt":
         start = load_start(load_config(terms=terms))
-        method = make_method(start.settings, start.tokenizer, start.terms)
+        method = start.make_method()
         units.append(len(method.prepare("Left zorblat.", "Left pneumothorax.").units))
     assert units == [1, 0]
