@@ -27,6 +27,16 @@ class Edit(NamedTuple):
     category: str | None = None
 
 
+class Case(NamedTuple):
+    """What an export says about a pair, besides its text."""
+
+    junior_name: str | None = None
+    senior_name: str | None = None
+    date: str | None = None  # YYYY-MM-DD
+    modality: str | None = None
+    grade: str | None = None  # the site's own, as written
+
+
 @dataclass(frozen=True, slots=True, repr=False)  # no repr: tracebacks must not print reports
 class Pair:
     """A draft and its final report, with whatever labels it has."""
@@ -38,6 +48,7 @@ class Pair:
     edits: tuple[Edit, ...] | None = None
     site: str | None = None
     source: str | None = None  # pairs made from one report stay on one side of a split
+    case: Case = Case()  # noqa: RUF009  (immutable)
 
 
 class Skipped(NamedTuple):

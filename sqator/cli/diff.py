@@ -1,12 +1,20 @@
 """sqator diff"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from rich.text import Text
 
 import sqator
 from sqator.cli import display
+from sqator.cli.model import add_model_options, load_model
 from sqator.readers.text import read_text
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("junior", type=Path, metavar="JUNIOR", help="the draft")
+    parser.add_argument("senior", type=Path, metavar="SENIOR", help="the final report")
+    add_model_options(parser)
 
 
 def run(args: Namespace) -> None:
@@ -14,7 +22,7 @@ def run(args: Namespace) -> None:
     junior, senior = (
         "\n".join(read_text(path).strip().splitlines()) for path in (args.junior, args.senior)
     )
-    result = sqator.load(args.model, major_only=args.major_only).score(junior, senior)
+    result = load_model(args).score(junior, senior)
     if result["status"] == "skipped":
         raise sqator.InputError(f"Cannot compare these files: {result['reason']}. Check them.")
     mixed, at = Text(), 0

@@ -1,15 +1,22 @@
 """sqator evaluate"""
 
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from typing import Any
 
-import sqator
+from sqator.cli.model import add_model_options, load_model
 from sqator.evaluation.evaluate import evaluate
 
 
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    add_model_options(parser)
+
+
 def run(args: Namespace) -> None:
-    figures = evaluate(sqator.load(args.model, major_only=args.major_only), args.file)
+    figures = evaluate(load_model(args), args.file)
     if args.json:
         print(json.dumps(figures, indent=2))
     else:

@@ -1,16 +1,18 @@
 """sqator score"""
 
 import heapq
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 import sqator
 from sqator.cli import display
+from sqator.cli.model import add_model_options, load_model
 from sqator.readers.pairs import read_pairs
 from sqator.records import Result
 from sqator.results import write_results
@@ -46,12 +48,23 @@ class _Tally:
         )
 
 
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=".jsonl or .csv")
+    parser.add_argument("--out", type=Path, metavar="FILE", help=".jsonl, .csv or .xlsx")
+    add_model_options(parser)
+    parser.add_argument("--ray", action="store_true", help="score shards on a Ray cluster")
+
+
 def run(args: Namespace) -> None:
+    if args.ray:
+        from sqator.cli.score_on_ray import run as run_on_ray
+
+        return run_on_ray(args)
     for path in args.files:
         path.open().close()  # a wrong last path should not cost the work on the others
         if args.out and args.out.exists() and args.out.samefile(path):
             raise sqator.InputError(f"--out would overwrite the input {path}. Give another name.")
-    scorer = sqator.load(args.model, major_only=args.major_only)
+    scorer = load_model(args)
     tally = _Tally()
     results = tally.watch(scorer.stream(chain.from_iterable(map(read_pairs, args.files))))
     console = display.console()

@@ -1,9 +1,16 @@
 """sqator sweep"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from sqator.errors import require_extra
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--data", type=Path, metavar="FILE", help="default: the built-in material")
+    parser.add_argument("--config", metavar="FILE", help="the settings that do not vary")
+    parser.add_argument("--quick", action="store_true", help="few settings and few pairs")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/sweep")
 
 
 def run(args: Namespace) -> None:

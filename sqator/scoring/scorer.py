@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from pathlib import Path
@@ -52,19 +52,20 @@ class Scorer:
         chunks = iter(lambda: list(islice(remaining, _CHUNK)), [])
         first = next(chunks, [])
         if len(first) < _CHUNK:
-            yield from self._score_chunk(first)
+            yield from self.score_rows(first)
             return
         threads = cpu_count()
         with ThreadPoolExecutor(threads) as pool:
             pending: deque[Future[list[Result]]] = deque()
             for chunk in chain([first], chunks):
-                pending.append(pool.submit(self._score_chunk, chunk))
+                pending.append(pool.submit(self.score_rows, chunk))
                 if len(pending) > 2 * threads:
                     yield from pending.popleft().result()
             for future in pending:
                 yield from future.result()
 
-    def _score_chunk(self, rows: list[Pair | Skipped]) -> list[Result]:
+    def score_rows(self, rows: Sequence[Pair | Skipped]) -> list[Result]:
+        """One batch, in the calling thread. Several threads may call this at once."""
         rows = [_checked(row) for row in rows]
         verdicts = iter(self._judge([row for row in rows if isinstance(row, Pair)]))
         outcomes = [next(verdicts) if isinstance(row, Pair) else row.reason for row in rows]

@@ -1,0 +1,19 @@
+"""The options of every command that scores."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import sqator
+
+if TYPE_CHECKING:
+    from sqator.scoring.scorer import Scorer
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", type=Path, metavar="DIR", help="default: the starter")
+    parser.add_argument("--major-only", action="store_true", help="pass minor errors")
+
+
+def load_model(args: Namespace) -> "Scorer":
+    return sqator.load(args.model, major_only=args.major_only)
