@@ -85,6 +85,7 @@ class ScoredSpan(TypedDict):
     level: str | None
     category: str | None
     reason: str | None
+    finding: str | None
 
 
 class Result(TypedDict):

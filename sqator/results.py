@@ -4,11 +4,11 @@ import csv
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from sqator.errors import InputError
 from sqator.files import replacing
 from sqator.records import Result, ScoredSpan
+from sqator.sheets import Sheet, open_workbook
 
 _PAIR_COLUMNS = ("id", "status", "qualified", "qa_score", "needs_review", "model", "reason")
 _SPAN_COLUMNS = ("id", *ScoredSpan.__annotations__)
@@ -38,35 +38,12 @@ def _csv(results: Iterable[Result], path: Path) -> None:
 
 
 def _workbook(results: Iterable[Result], path: Path) -> None:
-    from xlsxwriter import Workbook
-
-    options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with Workbook(path, options | {"tmpdir": path.parent}) as book:
-        pairs, spans = _Sheet(book, "pairs", _PAIR_COLUMNS), _Sheet(book, "spans", _SPAN_COLUMNS)
+    with open_workbook(path) as book:
+        pairs, spans = Sheet(book, "pairs", _PAIR_COLUMNS), Sheet(book, "spans", _SPAN_COLUMNS)
         for result in results:
             pairs.add(_pair_cells(result))
             for span in result["spans"]:
                 spans.add([result["id"], *span.values()])
-
-
-class _Sheet:
-    def __init__(self, book: Any, name: str, columns: Iterable[str]) -> None:
-        self._sheet = book.add_worksheet(name)
-        self._sheet.freeze_panes(1, 0)
-        self._rows = 0
-        self.add(columns)
-
-    def add(self, cells: Iterable[object]) -> None:
-        for column, cell in enumerate(cells):
-            # `write` would take text such as {=A1} for a formula, whatever the options say.
-            text = isinstance(cell, str | list) or type(cell) is int
-            write = self._sheet.write_string if text else self._sheet.write
-            if write(self._rows, column, str(cell) if text else cell):
-                raise InputError(
-                    "The results do not fit a workbook (1,048,576 rows, 32,767 characters "
-                    "a cell). Give --out a .jsonl file."
-                )
-        self._rows += 1
 
 
 def _pair_cells(result: Result) -> Iterator[object]:

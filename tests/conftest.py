@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,29 @@ def write_pairs():
         return path
 
     return write
+
+
+@pytest.fixture(scope="module")  # Playwright's event loop would hinder other tests' asyncio
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    if not path:
+        pytest.skip("Chromium is not installed")
+    offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=offline)
+
+
+@pytest.fixture
+def page(browser):
+    """A page that must raise no error and ask for nothing outside this machine."""
+    faults, local = [], ("file:", "data:", "blob:", "http://127.0.0.1:")
+    with browser.new_context() as context:
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
+        yield context.new_page()
+    assert not faults
 
 
 @pytest.fixture(scope="session")

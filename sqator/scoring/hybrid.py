@@ -91,6 +91,8 @@ class Hybrid:
             before, after = span.junior_text, span.senior_text
             if named := next((d for d in evidence.differences if d.category == category), None):
                 before, after = named.before, named.after
+            if result["level"] != "harmless" and evidence.differences:
+                result["finding"] = (named or evidence.differences[0]).finding or None
             result["section"] = evidence.section
             result["reason"] = reason(prepared.language, category, before, after)
             spans.append(result)

@@ -58,6 +58,7 @@ def scored(span: Span, score: float) -> ScoredSpan:
         "level": None,
         "category": None,
         "reason": None,
+        "finding": None,
     }
 
 
