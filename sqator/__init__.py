@@ -12,8 +12,13 @@ __all__ = ["InputError", "load"]
 __version__ = "0.1.0"
 
 
-def load(folder: str | PathLike[str] | None = None, *, major_only: bool = False) -> "Scorer":
-    """Open a model folder, or the starter model. With major_only, minor errors do not count."""
+def load(
+    folder: str | PathLike[str] | None = None, *, major_only: bool = False, gpu: bool = True
+) -> "Scorer":
+    """Open a model folder, or the starter model.
+
+    With major_only, minor errors do not count. A GPU is used if there is one, unless gpu is False.
+    """
     from sqator.scoring.scorer import Scorer  # late, so that `sqator --help` stays quick
 
-    return Scorer(folder, major_only=major_only)
+    return Scorer(folder, major_only=major_only, gpu=gpu)

@@ -1,3 +1,3 @@
-from sqator.cli.main import main
+from sqator.cli.main import program
 
-raise SystemExit(main())
+program()

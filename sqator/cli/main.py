@@ -1,6 +1,8 @@
 """The `sqator` command. Each subcommand is a module, imported only when it is chosen."""
 
+import gc
 import os
+import signal
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -43,6 +45,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def program() -> None:
+    """`main` in a process of its own, whose settings it may change."""
+    gc.set_threshold(50_000)  # loading makes many objects and no garbage
+    # As an exception, so that unfinished output is cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.exit(main())
 
 
 def _parser(chosen: Sequence[str]) -> ArgumentParser:

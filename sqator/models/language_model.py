@@ -66,7 +66,7 @@ def adapt(recipe: dict[str, Any], tokenizer: Tokenizer, download: bool) -> Netwo
 
 
 class Runtime:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, gpu: bool) -> None:
         recipe = json.loads((folder / ENCODER_CONFIG).read_bytes())
         try:
             network = adapt(recipe, Tokenizer.from_file(str(folder / TOKENIZER)), download=False)
@@ -75,8 +75,8 @@ class Runtime:
                 f"The model in {folder} adapts {recipe['base_model']}, which is not on this "
                 "machine. Copy it here; scoring never downloads."
             ) from None
-        self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        self._network = network.cuda() if self._device == "cuda" else network.float()
+        self._device = "cuda" if gpu else "cpu"
+        self._network = network.cuda() if gpu else network.float()
         self._network.eval().load_state_dict(load_file(folder / WEIGHTS), strict=False)
 
     @torch.no_grad()

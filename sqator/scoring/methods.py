@@ -1,8 +1,10 @@
 """Open the method that a model's settings name."""
 
+import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +36,14 @@ def make_method(
     return Published(settings, windower) if settings.method == "sqator" else Embeddings(windower)
 
 
-def open_judge(folder: Path, manifest: Manifest) -> Judge:
+def has_gpu() -> bool:
+    """Torch takes seconds to import, so it is asked only where there is a driver."""
+    if not (shutil.which("nvidia-smi") and find_spec("torch") and find_spec("transformers")):
+        return False
+    return bool(import_module("torch").cuda.is_available())
+
+
+def open_judge(folder: Path, manifest: Manifest, gpu: bool) -> Judge:
     settings = manifest.settings
     if settings.method == "cohan":
         from sqator.cohan.model import CohanModel
@@ -43,10 +52,11 @@ def open_judge(folder: Path, manifest: Manifest) -> Judge:
     tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
     method = make_method(settings, tokenizer, read_terms(folder), manifest.threshold)
     if settings.method != "lora":
-        return partial(_judge_by_network, method, Runtime(folder).logits)
-    # The one method that scores on torch: its base model is too large to copy into the folder.
+        encoder = import_module("sqator.models.on_gpu").TorchEncoder(folder) if gpu else None
+        return partial(_judge_by_network, method, Runtime(folder, encoder).logits)
+    # The one method that always scores on torch: its base model is too large to copy into the folder.
     require_extra("train", "A lora model", "torch", "transformers", "peft")
-    runtime = import_module("sqator.models.language_model").Runtime(folder)
+    runtime = import_module("sqator.models.language_model").Runtime(folder, gpu)
     return partial(_judge_by_network, method, runtime.logits)
 
 

@@ -4,8 +4,10 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import safe_open
 
 from sqator.scoring.folder import ENCODER_GRAPH, HEAD_GRAPH, WEIGHTS
@@ -15,12 +17,19 @@ from sqator.scoring.windows import Window, lay_out
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
 import onnxruntime as ort
 
-_WIDTH_STEP = 4
-_BATCH_TOKENS = 1024
+
+class Encoder(Protocol):
+    width_step: int  # a window is padded to a multiple of this
+    batch_tokens: int
+
+    def __call__(self, *, tokens: NDArray[np.int64]) -> Floats: ...
 
 
 class _Graph:
     """A graph without weights of its own, filled from the folder's one weights file."""
+
+    width_step = 2
+    batch_tokens = 512
 
     def __init__(self, folder: Path, name: str) -> None:
         prefix = name.removesuffix("onnx")
@@ -33,7 +42,10 @@ class _Graph:
         # Callers run several batches at once instead, which leaves no core waiting.
         options.intra_op_num_threads = 1
         self.session = ort.InferenceSession(
-            (folder / name).read_bytes(), options, providers=["CPUExecutionProvider"]
+            (folder / name).read_bytes(),
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # many times slower than its parts
         )
 
     def __call__(self, **inputs: np.ndarray) -> Floats:
@@ -42,8 +54,8 @@ class _Graph:
 
 
 class Runtime:
-    def __init__(self, folder: Path) -> None:
-        self._encoder = _Graph(folder, ENCODER_GRAPH)
+    def __init__(self, folder: Path, encoder: Encoder | None = None) -> None:
+        self._encoder: Encoder = encoder or _Graph(folder, ENCODER_GRAPH)
         self._head = _Graph(folder, HEAD_GRAPH)
         self._slots, self._width = self._head.session.get_inputs()[0].shape[1:]
 
@@ -61,13 +73,13 @@ class Runtime:
         """The mean state of each slot's tokens (equation 2)."""
         # A window's padding depends on its own length only, and windows are taken shortest
         # first, so that even the rounding errors are the same in any batch.
-        by_width = defaultdict(list)
+        by_width, step = defaultdict(list), self._encoder.width_step
         for window, first in windows:
-            by_width[-(-len(window.ids) // _WIDTH_STEP) * _WIDTH_STEP].append((window, first))
+            by_width[-(-len(window.ids) // step) * step].append((window, first))
         sums = np.zeros((units * self._slots, self._width), np.float32)
         counts = np.zeros((len(sums), 1), np.float32)
         for width, group in sorted(by_width.items()):
-            size = max(1, _BATCH_TOKENS // width)
+            size = max(1, self._encoder.batch_tokens // width)
             for at in range(0, len(group), size):
                 batch = group[at : at + size]
                 states = self._encoder(tokens=lay_out([[window] for window, _ in batch], width))

@@ -1,21 +1,20 @@
-"""The one Scorer that Python, the command line and training all use."""
+"""The one Scorer that Python, the command line, HTTP and training all use."""
 
 import os
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
-
-from joblib import cpu_count
+from typing import Any
 
 from sqator.errors import InputError
 from sqator.records import Pair, Result, Skipped, why_unusable
 from sqator.scoring.folder import STARTER, Aggregator, read_manifest
 from sqator.scoring.method import Verdict
-from sqator.scoring.methods import open_judge
+from sqator.scoring.methods import has_gpu, open_judge
+from sqator.scoring.workers import spread
 
-_CHUNK = 48  # pairs that one thread takes at a time
+_CHUNK = 32  # pairs that one worker takes at a time
 _CLOSE_CALL = 0.15  # distance from the threshold
 
 
@@ -26,6 +25,7 @@ class Scorer:
         *,
         major_only: bool = False,
         aggregator: Aggregator | None = None,
+        gpu: bool = True,
     ) -> None:
         self.folder = STARTER if folder is None else Path(folder)
         self.manifest = read_manifest(self.folder)
@@ -36,7 +36,13 @@ class Scorer:
         settings.aggregator = aggregator or settings.aggregator
         self.name = self.manifest.name
         self.threshold = self.manifest.threshold
-        self._judge = open_judge(self.folder, self.manifest)
+        self.on_gpu = gpu and has_gpu()
+        self._judge = open_judge(self.folder, self.manifest, self.on_gpu)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the folder for itself."""
+        kept = self.manifest.settings.model_dump(include={"major_only", "aggregator"})
+        return partial(Scorer, gpu=self.on_gpu, **kept), (self.folder.absolute(),)
 
     def score(self, junior: str, senior: str) -> Result:
         """Score one draft against its final report."""
@@ -50,19 +56,9 @@ class Scorer:
         """One result for each row, in order, on every core and in bounded memory."""
         remaining = iter(rows)
         chunks = iter(lambda: list(islice(remaining, _CHUNK)), [])
-        first = next(chunks, [])
-        if len(first) < _CHUNK:
-            yield from self.score_rows(first)
-            return
-        threads = cpu_count()
-        with ThreadPoolExecutor(threads) as pool:
-            pending: deque[Future[list[Result]]] = deque()
-            for chunk in chain([first], chunks):
-                pending.append(pool.submit(self.score_rows, chunk))
-                if len(pending) > 2 * threads:
-                    yield from pending.popleft().result()
-            for future in pending:
-                yield from future.result()
+        on_torch = self.on_gpu or self.manifest.settings.method == "lora"
+        for results in spread(self.score_rows, chunks, portable=not on_torch):
+            yield from results
 
     def score_rows(self, rows: Sequence[Pair | Skipped]) -> list[Result]:
         """One batch, in the calling thread. Several threads may call this at once."""

@@ -1,7 +1,9 @@
 """Longest-common-subsequence alignment of two reports (SQator paper, 3.3)."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
+from re import Match
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -9,6 +11,7 @@ from rapidfuzz.distance import LCSseq
 from sqator.text.units import UNIT, fold
 
 _BREAK_STRENGTH = dict.fromkeys(".。;!?", 3) | dict.fromkeys(",:", 2) | {"、": 1}
+_fold_unit = lru_cache(maxsize=8192)(fold)
 
 
 class Change(NamedTuple):
@@ -37,8 +40,8 @@ class _Units:
     def __init__(self, text: str, start: int, end: int) -> None:
         found = list(UNIT.finditer(text, start, end))
         self.text = text
-        self.keys = [fold(m[0]) for m in found]
-        self.cuts = [start, *(m.end() for m in found), end]
+        self.keys = [_fold_unit(m[0]) for m in found]
+        self.cuts = [start, *map(Match.end, found), end]
 
     def between(self, first: int, last: int) -> str:
         return self.text[self.cuts[first] : self.cuts[last]]

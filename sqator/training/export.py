@@ -13,7 +13,10 @@ from torch import Tensor, nn
 
 from sqator.models.encoder import Encoder
 from sqator.scoring import folder as files
+from sqator.training.quantise import quantise
 from sqator.training.start import Start
+
+_QUANTISED = ("hybrid", "bert", "float16")
 
 
 def export(start: Start, folder: Path, precision: str) -> None:
@@ -23,7 +26,7 @@ def export(start: Start, folder: Path, precision: str) -> None:
     if start.settings.method == "lora":
         weights = {k: v for k, v in start.network.named_parameters() if v.requires_grad}
     else:
-        weights = _write_graphs(start, folder)
+        weights = _write_graphs(start, folder, precision)
     weights = {k: v.detach().to(getattr(torch, precision)).contiguous() for k, v in weights.items()}
     (folder / files.WEIGHTS).write_bytes(save(weights))  # save_file would hide it from other users
     start.tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
@@ -32,7 +35,7 @@ def export(start: Start, folder: Path, precision: str) -> None:
         (folder / files.TERMS).write_text(start.terms, "utf-8")
 
 
-def _write_graphs(start: Start, folder: Path) -> dict[str, Any]:
+def _write_graphs(start: Start, folder: Path, precision: str) -> dict[str, Any]:
     """Returns the weights that the graphs refer to."""
     network = start.network.eval()
     assert isinstance(network.encoder, Encoder)
@@ -53,6 +56,9 @@ def _write_graphs(start: Start, folder: Path) -> dict[str, Any]:
             {"pooled": units, "features": units},
         ),
     }
+    # The papers' methods stay as published, and T5's states are too uneven for 8 bits.
+    if (start.settings.method, start.shape["model_type"], precision) == _QUANTISED:
+        quantise(graphs[files.ENCODER_GRAPH])
     # Tied weights have several names, of which a graph uses one.
     parameters = dict(network.named_parameters(remove_duplicate=False))
     weights = {}
