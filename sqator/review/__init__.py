@@ -1,0 +1,1 @@
+"""From scored pairs to a worklist, a page for each doctor and a workbook."""

@@ -1,0 +1,85 @@
+// Keep decisions in the browser, without any report text, and save them as labelled pairs.
+
+const STORAGE_PREFIX = "sqator:";
+const casesByKey = groupBy(cases, (item) => [item.key]);
+const unsaved = new Set();
+
+function remember(item, saved) {
+  if (saved) unsaved.delete(item.key);
+  else unsaved.add(item.key);
+  const stored = JSON.stringify({ decision: item.decision, saved });
+  withStorage((storage) => storage.setItem(STORAGE_PREFIX + item.key, stored));
+}
+
+function recall() {
+  withStorage((storage) => {
+    for (const name of Object.keys(storage)) {
+      const [item] = casesByKey.get(name.replace(STORAGE_PREFIX, "")) ?? [];
+      if (!item) continue;
+      const { decision, saved } = JSON.parse(storage.getItem(name));
+      setDecision(item, decision);
+      if (!saved) unsaved.add(item.key);
+    }
+  });
+}
+
+// Storage may be full or forbidden. The warning on leaving the page still guards the work.
+function withStorage(action) {
+  try {
+    action(localStorage);
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+  }
+}
+
+function decidedCases() {
+  return [...casesByKey.values()].map(([item]) => item).filter((item) => item.decision);
+}
+
+function asEdit(span) {
+  const level = rules.levels.indexOf(span.level);
+  // The model's guess at a harmless category is not worth teaching back to it.
+  const category = span.decided || isError(span) ? span.category : null;
+  return { junior_range: span.junior, senior_range: span.senior, level: Math.max(level, 0), category };
+}
+
+function asCorrection(item) {
+  const { id, junior, senior, site, junior_name, senior_name, date, modality } = item;
+  return {
+    sqator_corrections: rules.version,
+    id, junior, senior, site,
+    qualified: Number(!item.error),
+    // `edits` must account for the verdict, so an error that nobody has placed or rated has none.
+    edits: item.error && !isPlaced(item) ? undefined : item.spans.map(asEdit),
+    decisions: item.spans.filter((span) => span.decided).map(asEdit),
+    case: { junior_name, senior_name, date, modality },
+  };
+}
+
+function isPlaced(item) {
+  const errors = errorsOf(item);
+  return errors.length > 0 && errors.every((span) => span.level !== "unrated");
+}
+
+function save() {
+  const lines = decidedCases().map((item) => JSON.stringify(asCorrection(item)) + "\n");
+  const href = URL.createObjectURL(new Blob(lines, { type: "application/x-ndjson" }));
+  h("a", { href, download: "corrections.jsonl" }).click();
+  for (const key of unsaved) remember(casesByKey.get(key)[0], true);
+  drawSaved();
+}
+
+function drawSaved() {
+  const count = decidedCases().length;
+  byId("save").disabled = !count;
+  put(byId("saved"), count && dotted(
+    format(words.saved, { count }), unsaved.size && format(words.unsaved, { count: unsaved.size })));
+}
+
+function startSaving() {
+  recall();
+  byId("save").addEventListener("click", save);
+  addEventListener("beforeunload", (event) => {
+    if (unsaved.size && decidedCases().length) event.preventDefault();
+  });
+}
