@@ -1,7 +1,7 @@
 """Gather everything that a review shows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import sqator
@@ -9,10 +9,10 @@ from sqator.errors import InputError
 from sqator.records import Pair, Result, Skipped
 from sqator.review import corrections
 from sqator.review.entries import Entry, worst_first
+from sqator.review.findings import name_findings
 from sqator.review.labelling import Doubt, label_next
 from sqator.review.language import Words, load_words, usual_language
 from sqator.review.rates import ENOUGH
-from sqator.review.topics import name_findings
 
 Scored = Iterable[tuple[Pair | Skipped, Result]]
 
@@ -35,7 +35,6 @@ class Review:
     amendments: list[Entry]  # a final report against its correction; in nobody's rate
     left_out: list[LeftOut]
     doubts: list[Doubt]
-    findings: dict[str, str]  # a name for each span's `finding`
     words: Words
     pacs_url: str | None
 
@@ -64,10 +63,10 @@ def gather(
         raise InputError(f"No pair could be scored; {cause}.")
     code = options.language or usual_language(entry.pair for entry in entries)
     words = load_words(code)
-    entries, unmatched = corrections.apply(decided, entries)
+    entries, unmatched = corrections.apply(decided, name_findings(entries, code))
     return Review(
         worst_first(entries),
-        worst_first(amendments),
+        worst_first([_without_junior(entry) for entry in amendments]),
         [
             *skipped,
             *skipped_amendments,
@@ -75,10 +74,15 @@ def gather(
             *(LeftOut("unmatched", str(row.id), words[row.reason]) for row in unmatched),
         ],
         label_next(entries, options.label_next),
-        name_findings(entries, code),
         words,
         options.pacs_url,
     )
+
+
+def _without_junior(amendment: Entry) -> Entry:
+    """The change was to the senior's report, and the grade was the draft's."""
+    case = amendment.pair.case._replace(junior_name=None, grade=None)
+    return replace(amendment, pair=replace(amendment.pair, case=case, qualified=None))
 
 
 def _entries(scored: Scored, threshold: float) -> tuple[list[Entry], list[LeftOut]]:

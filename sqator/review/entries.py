@@ -1,11 +1,11 @@
 """A scored pair as a review shows it: the model's view, and the reviewer's where there is one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from sqator.records import Pair, Result, ScoredSpan
+from sqator.records import SIGNIFICANT, Pair, Result, ScoredSpan
 
 # "unrated" is an error whose level nobody gave; "passed" is one that the model does not count.
 ERRORS = ("major", "unrated", "minor")
@@ -32,6 +32,7 @@ class Entry:
     result: Result
     threshold: float
     decision: Decision | None = None
+    findings: dict[str, str] = field(default_factory=dict)  # a name for each span's `finding`
 
     @property
     def id(self) -> str:
@@ -78,7 +79,9 @@ class Entry:
 
     def _proposed(self, span: ScoredSpan) -> Mark:
         if not self.result["qualified"] and span["score"] < self.threshold:
-            return Mark(span["level"] or "unrated", span["category"])
+            # A site's model may count a typo, but an error takes no harmless category.
+            category = span["category"] if span["category"] in SIGNIFICANT else None
+            return Mark(span["level"] or "unrated", category)
         return Mark("passed" if span["level"] in ERRORS else "harmless", span["category"])
 
 

@@ -30,6 +30,15 @@ def check_destination(folder: Path) -> None:
 def write_review(review: Review, folder: Path) -> None:
     """Nothing is put in place until all is written."""
     check_destination(folder)
+    try:
+        _write_all(review, folder)
+    except PermissionError:
+        raise InputError(
+            f"Cannot write to {folder}. Close {WORKBOOK} if it is open, or give another --out."
+        ) from None
+
+
+def _write_all(review: Review, folder: Path) -> None:
     with (
         nullcontext(folder) if folder.exists() else replacing(folder) as place,
         replacing(place / INDEX) as index,

@@ -109,7 +109,7 @@ def _case(entry: Entry, review: Review) -> dict[str, Any]:
             span["senior_range"],
             mark,
             span["reason"],
-            review.findings.get(span["finding"] or ""),
+            entry.findings.get(span["finding"] or ""),
         ]
         for span, mark in zip(result["spans"], entry.proposed, strict=True)
     ]

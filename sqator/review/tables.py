@@ -32,8 +32,6 @@ def cases(entries: Sequence[Entry], words: Words) -> Table:
 
 
 def amendments(entries: Sequence[Entry], words: Words) -> Table:
-    """Without the junior's name: the change was to the senior's report."""
-
     def row(entry: Entry) -> Row:
         case = entry.pair.case
         return (entry.id, case.date, case.senior_name, *_verdict(entry, words), *_texts(entry))
@@ -97,7 +95,7 @@ def topics(review: Review) -> Table:
             len(set(map(GROUPS["junior"], topic.entries)) - {""}) or None,
             ", ".join(entry.id for entry in topic.entries),
         )
-        for topic in find_topics(review.entries, review.findings)
+        for topic in find_topics(review.entries)
     )
     return ("topic", "cases", "doctors", "ids"), rows
 

@@ -2,7 +2,8 @@
 
 const DAY = 86_400_000;
 const PLOT = { width: 640, height: 300, left: 44, right: 8, top: 12, bottom: 48 };
-const MOST_LABELS = 8;
+const MOST_LABELS = 7;
+const SCALE_STEP = 0.2; // so that the grid lines fall on round figures
 
 // Wilson's 95% interval, as in evaluation/metrics.py.
 function proportion(count, total) {
@@ -28,11 +29,13 @@ function drawFigures() {
       dotted(interval(rate), items.length < rules.enough && words.notes.few)));
 }
 
-// The period that suits these dates, and a function from a date to its period's name.
-function periodOf(dates) {
+// The period that suits these reports, and a function from a date to its period's name.
+function periodOf(items) {
+  const dates = distinct(items.map((item) => item.date)).sort();
   const days = (Date.parse(dates.at(-1)) - Date.parse(dates[0])) / DAY;
   if (days < 14) return ["day", (date) => date];
-  if (days > 120) return ["month", (date) => date.slice(0, 7)];
+  const weeksAreThin = (7 * items.length) / days < rules.enough;
+  if (days > (weeksAreThin ? 60 : 180)) return ["month", (date) => date.slice(0, 7)];
   return ["week", (date) => {
     const sinceMonday = (new Date(date).getUTCDay() + 6) % 7;
     return new Date(Date.parse(date) - sinceMonday * DAY).toISOString().slice(0, 10);
@@ -42,7 +45,7 @@ function periodOf(dates) {
 function rateChart(items) {
   const dated = items.filter((item) => Date.parse(item.date));
   if (!dated.length) return h("p", { class: "empty" }, items.length ? words.no_dates : words.nothing);
-  const [period, nameOf] = periodOf(distinct(dated.map((item) => item.date)).sort());
+  const [period, nameOf] = periodOf(dated);
   const category = field("category").value;
   const counted = (item) => (category ? hasCategory(item, category) : item.error);
   const rates = [...groupBy(dated, (item) => [nameOf(item.date)])]
@@ -57,7 +60,7 @@ function rateChart(items) {
 
 function plot(rates) {
   const { width, height, left, right, top, bottom } = PLOT;
-  const most = Math.min(1, Math.ceil(Math.max(...rates.map((rate) => rate.high)) / 0.04 / 5) * 0.2);
+  const most = Math.min(1, Math.ceil(Math.max(...rates.map((rate) => rate.high)) / SCALE_STEP) * SCALE_STEP);
   const x = (i) => left + ((i + 0.5) * (width - left - right)) / rates.length;
   const y = (share) => height - bottom - (share / most) * (height - top - bottom);
   const described = (r) => `${r.name}: ${percent(r.value)} (${r.count}/${r.total}), ${interval(r)}`;

@@ -34,7 +34,7 @@ function caseHeading(item) {
       href && h("a", { href, target: "_blank", rel: "noreferrer", class: "pacs" }, words.pacs)),
     h("p", { class: "line quiet" },
       h("span", {}, dotted(item.date, item.modality, item.site)),
-      !item.amended && named("junior", item.junior_name),
+      named("junior", item.junior_name),
       named("senior", item.senior_name),
       named("grade", item.grade)));
 }
@@ -67,15 +67,15 @@ function layoutControls() {
 function spanRow(item, span, position, change, editable) {
   const [proposed, category] = span.proposed;
   const overruled = span.level !== proposed || span.category !== category;
-  const note = overruled && dotted(format(words.proposed, { level: words.levels[proposed] }), span.reason);
+  const note = overruled && dotted(
+    format(words.proposed, { level: words.levels[proposed] }), span.category !== category && span.reason);
   return h("li", { class: span.level, "data-number": position },
     h("div", { class: "said" },
       h("div", {},
         badge(span.level), " ",
         h("b", {}, spanTitle(span)), " ",
         span.decided && h("span", { class: "tag decided" }, words.reviewer),
-        !item.decision && span === item.doubt && currentView() === "label"
-          && h("span", { class: "tag" }, words.unsure)),
+        !span.decided && isAskedAbout(item, span) && h("span", { class: "tag" }, words.unsure)),
       h("div", { class: "change" }, change),
       note && h("div", { class: "quiet" }, note)),
     editable && spanControls(item, span));
@@ -85,6 +85,12 @@ function spanRow(item, span, position, change, editable) {
 function spanTitle(span) {
   if (span.category !== span.proposed[1]) return words.categories[span.category];
   return span.reason;
+}
+
+// For a list. "Missed finding: No nodule → 9 mm nodule" says as much without its first half.
+function briefTitle(span) {
+  const title = spanTitle(span);
+  return span.category === "missed" ? title?.replace(/(: |：).* → /, "$1") : title;
 }
 
 function spanControls(item, span) {

@@ -9,7 +9,11 @@ function slicer(text) {
 // Spans that are listed above the report, where they are numbered in this order.
 function notable(item) {
   return item.spans.filter((span) =>
-    span.proposed[0] !== "harmless" || isError(span) || span === item.doubt);
+    span.proposed[0] !== "harmless" || isError(span) || isAskedAbout(item, span));
+}
+
+function isAskedAbout(item, span) {
+  return span === item.doubt && currentView() === "label";
 }
 
 // A function that gives what a span removes and adds, on the given sides.

@@ -12,7 +12,7 @@ function drawTopics() {
 }
 
 function topicCard([topic, items]) {
-  const example = (item) => errorsOf(item).find((span) => topicOf(span) === topic).reason;
+  const example = (item) => briefTitle(errorsOf(item).find((span) => topicOf(span) === topic));
   return button(`topic-${topic}`, [
     h("span", { class: "line" },
       h("b", {}, topic), h("span", { class: "tag" }, format(words.topic_cases, { count: items.length }))),

@@ -16,23 +16,24 @@ function choose(index) {
   row?.scrollIntoView({ block: narrow.matches ? "start" : "nearest" });
 }
 
+// The worst error of each category, since the impression often repeats one.
 function summary(item) {
   const spans = currentView() === "label" ? [item.doubt] : errorsOf(item);
   spans.sort((a, b) => rules.worstFirst.indexOf(a.level) - rules.worstFirst.indexOf(b.level));
   const quoted = (span) => ["junior", "senior"].map((side) => slicer(item[side])(...span[side]));
-  const title = (span) => (isError(span) ? topicOf(span) || spanTitle(span) : null);
-  if (spans.length) return dotted(...distinct(spans.map((s) => title(s) || quoted(s).join(" → "))));
+  const title = (span) => isError(span) && briefTitle(span);
+  const worst = [...groupBy(spans, (span) => [span.category ?? span.level]).values()].map(([span]) => span);
+  if (worst.length) return dotted(...worst.map((span) => title(span) || quoted(span).join(" → ")));
   return item.level === "harmless" ? wordingCount(item.spans.length) : words.levels[item.level];
 }
 
 function caseRow(item, index) {
-  const who = item.amended ? item.senior_name : item.junior_name;
   const chosen = index === worklist.chosen;
   return h("li", {}, button(`case-${index}`, [
     badge(item.level),
     h("span", { class: "title" }, summary(item)),
     caseTags(item),
-    h("span", { class: "who quiet" }, dotted(item.id, item.date, item.modality, who)),
+    h("span", { class: "who quiet" }, dotted(item.id, item.date, item.modality, item.junior_name)),
   ], () => choose(index), { class: "row", "aria-current": chosen && "true" }));
 }
 
