@@ -1,6 +1,5 @@
 """Run the training loop on Ray Train."""
 
-import os
 import tempfile
 import uuid
 from collections.abc import Callable, Sequence
@@ -11,27 +10,29 @@ from typing import Any
 
 import ray
 import ray.train
-import torch
-from ray.train.backend import Backend
-from ray.train.torch import TorchConfig, TorchTrainer
+from ray.train.torch import TorchTrainer
 from ray.util.queue import Queue
 
 from sqator.errors import InputError
+from sqator.machines import blind_to, here, machines
 from sqator.training.config import TrainConfig
+from sqator.training.meeting import OneMachine, SeveralMachines
+from sqator.training.watch import watching
 from sqator.training.worker import Job, Measure, work
+
+_STARTS = 10  # Ray Train gives each attempt to place the workers a minute
 
 
 def fit(job: Job, config: TrainConfig, storage: str) -> ray.train.Checkpoint:
     """Train on the Ray cluster that this process has joined, and return the last checkpoint."""
     # Progress comes through a queue, because Ray's own forwarding buries it in the workers' logs.
-    lines = Queue(actor_options={"num_cpus": 0})
+    lines = Queue(actor_options={"num_cpus": 0, "scheduling_strategy": here()})
     trainer = make_trainer(ray.put(job), config, storage, lines.put)
     printer = Thread(target=_print_lines, args=[lines], daemon=True)
     printer.start()
     try:
-        checkpoint = trainer.fit().checkpoint
-    except SystemExit:  # Ray Train answers Ctrl-C by exiting as if all were well
-        raise KeyboardInterrupt from None
+        with watching("GPU" if trainer.scaling_config.use_gpu else "CPU"):
+            checkpoint = trainer.fit().checkpoint
     finally:
         lines.put(None)
         printer.join()
@@ -50,23 +51,27 @@ def make_trainer(
     shared: bool = False,
 ) -> TorchTrainer:
     """With `shared`, other runs use the cluster too, so this one takes the least it can."""
-    one_machine = sum(node["Alive"] for node in ray.nodes()) == 1
-    if not (one_machine or config.storage):
-        raise InputError("On several machines, set `storage` to a folder that all of them share.")
-    workers = config.workers or (1 if shared else None)
-    scaling = scale(workers, ray.cluster_resources(), one_machine and not shared)
-    gpu = bool(scaling.use_gpu)
-    device = "GPU" if gpu else "CPU"
-    say(f"Training on {scaling.num_workers} {device} worker(s), ZeRO-{config.zero_stage}")
-    run = partial(work, job, config, gpu, say, measure)
+    cluster, resources = machines(), ray.cluster_resources()
+    if several := len(cluster) > 1:
+        _check_shared(config.storage)
+    if shared:
+        scaling = scale(config.workers or 1, resources, all_cores=False)
+    elif several:
+        scaling = spread(config.workers, resources, [int(m.get("CPU", 0)) for m in cluster])
+    else:
+        scaling = scale(config.workers, resources, all_cores=True)
+    run = partial(work, job, config, bool(scaling.use_gpu), say, measure)
     return TorchTrainer(
         lambda: run(),  # Ray wants a function
         scaling_config=scaling,
-        torch_config=_OneMachine() if one_machine else TorchConfig(),
+        torch_config=SeveralMachines() if several else OneMachine(),
         run_config=ray.train.RunConfig(
             name=f"sqator-{uuid.uuid4().hex[:8]}",
             storage_path=storage if "://" in storage else str(Path(storage).resolve()),
-            failure_config=ray.train.FailureConfig(max_failures=config.max_failures),
+            failure_config=ray.train.FailureConfig(  # type: ignore[call-arg]
+                max_failures=config.max_failures,
+                controller_failure_limit=-1 if shared else _STARTS,  # a trial waits its turn
+            ),
             checkpoint_config=ray.train.CheckpointConfig(num_to_keep=1),
             callbacks=list(callbacks),
         ),
@@ -90,36 +95,34 @@ def scale(
     )
 
 
+def spread(
+    workers: int | None, resources: dict[str, float], cores: Sequence[int]
+) -> ray.train.ScalingConfig:
+    """A worker for each GPU, or else for each machine, and fewer while machines are missing."""
+    if not resources.get("GPU"):
+        workers = workers or sum(map(bool, cores))
+    full: Any = scale(workers, resources, all_cores=False)
+    each = full.resources_per_worker
+    if not full.use_gpu:  # a worker's cores must all be on one machine
+        sizes = range(1, max(cores) + 1)
+        each = {"CPU": max(n for n in sizes if sum(c // n for c in cores) >= full.max_workers)}
+    between: Any = (1, full.max_workers)  # Ray's type hints are still those of its older API
+    return ray.train.ScalingConfig(
+        num_workers=between, use_gpu=full.use_gpu, resources_per_worker=each
+    )
+
+
+def _check_shared(storage: str | None) -> None:
+    cure = "set `storage` to a folder that all of them share."
+    if not storage:
+        raise InputError(f"On several machines, {cure}")
+    if "://" not in storage:
+        Path(storage).mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=storage) as marker:
+            if blind := blind_to(Path(marker.name)):
+                raise InputError(f"The machines {blind} do not see the files in {storage}: {cure}")
+
+
 def _print_lines(lines: Queue) -> None:
     for line in iter(lines.get, None):
         print(line, flush=True)
-
-
-class _OneMachine(TorchConfig):
-    """Workers meet through a file. Torch's usual TCP store listens on every address and looks
-    its clients up in DNS."""
-
-    @property
-    def backend_cls(self) -> type[Backend]:
-        return _FileBackend
-
-
-class _FileBackend(Backend):
-    share_cuda_visible_devices = True
-
-    def on_start(self, worker_group: Any, backend_config: Any) -> None:
-        self._folder = tempfile.TemporaryDirectory()
-        url = Path(self._folder.name, "store").as_uri()
-        gpu = "GPU" in worker_group.get_resources_per_worker()
-        worker_group.execute(_join, url, "nccl" if gpu else "gloo")
-
-    def on_shutdown(self, worker_group: Any, backend_config: Any) -> None:
-        self._folder.cleanup()
-
-
-def _join(url: str, backend: str) -> None:
-    context = ray.train.get_context()
-    rank, size = context.get_world_rank(), context.get_world_size()
-    os.environ.update(RANK=str(rank), LOCAL_RANK=str(rank), WORLD_SIZE=str(size))
-    os.environ.update(GLOO_SOCKET_IFNAME="lo", NCCL_SOCKET_IFNAME="lo")
-    torch.distributed.init_process_group(backend, url, rank=rank, world_size=size)

@@ -36,6 +36,10 @@ def work(
     measure: Measure | None,
 ) -> None:
     """Train, reporting a checkpoint after each epoch, with the measure of the best one so far."""
+    context = ray.train.get_context()
+    if context.get_world_rank() == 0:  # at every start, because their number can change
+        workers, device = context.get_world_size(), "GPU" if gpu else "CPU"
+        say(f"Training on {workers} {device} worker(s), ZeRO-{config.zero_stage}")
     os.environ["DS_ACCELERATOR"] = "cuda" if gpu else "cpu"  # DeepSpeed reads it on import
     if gpu:
         os.environ["LOCAL_RANK"] = str(get_device().index)
