@@ -11,13 +11,15 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import numpy as np
 from recipe import QuantisedRecipe, Recipe, mixed_report
 
-import sqator
 from sqator.readers.source import Source
+from sqator.scoring.folder import STARTER
 from sqator.scoring.runtime import Runtime
+from sqator.scoring.windows import lay_out
 from sqator.training.config import load_config
 from sqator.training.start import load_start
 
@@ -70,15 +72,16 @@ def break_down(pairs):
     from threadpoolctl import threadpool_limits
 
     start = load_start(load_config())
-    method, runtime = start.make_method(), Runtime(sqator.load().folder)
+    method, runtime = start.make_method(), Runtime(STARTER, shortcut=start.settings.shortcut)
     reading, prepared = timed(lambda: [method.prepare(p.junior, p.senior) for p in pairs])
     inputs = [item.inputs for item in prepared]
     batches = [inputs[at : at + 32] for at in range(0, len(inputs), 32)]
-    network, logits = timed(lambda: [rows for batch in batches for rows in runtime.logits(batch)])
+    with patch("sqator.scoring.runtime.lay_out", wraps=lay_out) as encoded:
+        network, logits = timed(lambda: [x for batch in batches for x in runtime.logits(batch)])
     wording, _ = timed(lambda: list(map(method.judge, prepared, logits)))
     for name, spent in ("alignment and facts", reading), ("network", network), ("rest", wording):
         print(f"{name:22}{1000 * spent / len(pairs):7.2f} ms a pair")
-    tokens = sum(len(window.ids) for item in inputs for window in item.windows)
+    tokens = sum(len(window.ids) for call in encoded.call_args_list for (window,) in call.args[0])
     weights = sum(p.numel() for p in start.network.encoder.transformer.encoder.parameters())
     square = np.ones((2048, 2048), np.float32)
     with threadpool_limits(1):

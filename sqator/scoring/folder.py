@@ -41,6 +41,7 @@ class Settings(Strict):
     aggregator: Aggregator = "minimum"
     max_tokens: int = Field(default=512, ge=16)
     features: tuple[str, ...] = ()  # by name, so that later releases can add others
+    shortcut: float | None = None  # the log-odds at which the facts alone pass a span
     disputed: tuple[str, ...] = ()  # kinds of edit whose usual verdict the site reverses
     major_only: bool = False
     chat_template: str = ""

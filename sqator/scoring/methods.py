@@ -53,7 +53,8 @@ def open_judge(folder: Path, manifest: Manifest, gpu: bool) -> Judge:
     method = make_method(settings, tokenizer, read_terms(folder), manifest.threshold)
     if settings.method != "lora":
         encoder = import_module("sqator.models.on_gpu").TorchEncoder(folder) if gpu else None
-        return partial(_judge_by_network, method, Runtime(folder, encoder).logits)
+        network = Runtime(folder, encoder, settings.shortcut)
+        return partial(_judge_by_network, method, network.logits)
     # The one method that always scores on torch: its base model is too large to copy into the folder.
     require_extra("train", "A lora model", "torch", "transformers", "peft")
     runtime = import_module("sqator.models.language_model").Runtime(folder, gpu)

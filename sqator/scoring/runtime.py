@@ -12,6 +12,7 @@ from safetensors import safe_open
 
 from sqator.scoring.folder import ENCODER_GRAPH, HEAD_GRAPH, WEIGHTS
 from sqator.scoring.method import Floats, Inputs, number_slots
+from sqator.scoring.standard import FACTS_BRANCH, IS_HARMLESS
 from sqator.scoring.windows import Window, lay_out
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
@@ -54,18 +55,36 @@ class _Graph:
 
 
 class Runtime:
-    def __init__(self, folder: Path, encoder: Encoder | None = None) -> None:
+    def __init__(
+        self, folder: Path, encoder: Encoder | None = None, shortcut: float | None = None
+    ) -> None:
+        self._shortcut = shortcut
         self._encoder: Encoder = encoder or _Graph(folder, ENCODER_GRAPH)
         self._head = _Graph(folder, HEAD_GRAPH)
         self._slots, self._width = self._head.session.get_inputs()[0].shape[1:]
 
     def logits(self, inputs: Sequence[Inputs], branches: slice = slice(None)) -> list[Floats]:
-        """For each pair, a row of logits for each of its units: the mean of the head's branches."""
+        """For each pair, a row of logits for each of its units: the mean of the head's branches.
+
+        Where the facts' branch is surer than `shortcut` that a span is harmless, it decides alone,
+        and the span is not encoded.
+        """
         features = np.concatenate([item.features for item in inputs])
         if not len(features):
             return [np.zeros((0, 1), np.float32)] * len(inputs)
-        pooled = self._pool(number_slots(inputs, self._slots), len(features))
-        logits = self._head(pooled=pooled, features=features)[:, branches].mean(axis=1)
+        windows = number_slots(inputs, self._slots)
+        sure = np.zeros(len(features), bool)
+        if self._shortcut is not None:
+            unread = np.zeros((len(features), self._slots, self._width), np.float32)
+            by_facts = self._head(pooled=unread, features=features)[:, FACTS_BRANCH]
+            sure = by_facts[:, IS_HARMLESS] > self._shortcut
+            windows = [
+                (window, first)
+                for window, first in windows
+                if not all(sure[(first + slot) // self._slots] for slot, _, _ in window.pools)
+            ]
+        every = self._head(pooled=self._pool(windows, len(features)), features=features)
+        logits = np.where(sure[:, None], every[:, FACTS_BRANCH], every[:, branches].mean(axis=1))
         ends = np.cumsum([len(item.features) for item in inputs])
         return np.split(logits, ends[:-1])
 

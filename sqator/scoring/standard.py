@@ -10,6 +10,7 @@ from sqator.scoring.method import Floats, sigmoid
 
 # The columns of a span's logits. Categories are in the order of records.CATEGORIES.
 IS_HARMLESS, IS_MAJOR, FIRST_CATEGORY = 0, 1, 2
+FACTS_BRANCH = -1  # of the hybrid's head
 
 KINDS = (
     *(("harmless", category) for category in HARMLESS),

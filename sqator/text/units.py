@@ -10,7 +10,7 @@ from sqator.records import Range
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _ALNUM = rf"(?:[^\W_{_HAN}][\u0300-\u036f]*)+"
 _INSIDE_NUMBER = r"(?<=\d)(?:[.．](?=\d)|,(?=\d{3}(?!\d)))"
-UNIT = re.compile(rf"{_ALNUM}(?:{_INSIDE_NUMBER}{_ALNUM})*|\S")
+UNIT = re.compile(rf"[{_HAN}]|{_ALNUM}(?:{_INSIDE_NUMBER}{_ALNUM})*|\S")
 
 _SENTENCE_END = re.compile(
     rf"""

@@ -29,6 +29,8 @@ from sqator.text.units import language
 from sqator.training.config import TrainConfig
 from sqator.training.vocabulary import prune
 
+_SHORTCUT = 3.5  # 97% sure; at 3 the starter began to pass errors that its encoder finds
+
 
 @dataclass
 class Start:
@@ -191,6 +193,7 @@ def _assemble(
         aggregator=config.aggregator or ("errors" if hybrid else "minimum"),
         max_tokens=_limit(transformer.config, config),
         features=features if _uses_facts(config) else (),
+        shortcut=_SHORTCUT if _uses_facts(config) else None,
     )
     transformer.get_input_embeddings().requires_grad_(not config.freeze_embeddings)
     encoder = Encoder(transformer, MARKS if hybrid else 0)

@@ -5,6 +5,7 @@ import torch
 from sqator.models.on_gpu import TorchEncoder
 from sqator.scoring.folder import STARTER
 from sqator.scoring.runtime import Runtime
+from sqator.scoring.standard import IS_HARMLESS
 from sqator.training.config import load_config
 from sqator.training.export import export
 from sqator.training.start import load_start
@@ -42,3 +43,10 @@ def test_the_starter_is_what_an_export_writes(starter, inputs, tmp_path):
     export(starter, tmp_path / "model", "float16")
     exported = joined(Runtime(tmp_path / "model"), inputs)
     assert np.abs(exported - joined(Runtime(STARTER), inputs)).max() < 1e-4
+
+
+def test_the_shortcut_changes_only_spans_that_the_facts_pass(inputs):
+    full, short = (joined(Runtime(STARTER, shortcut=odds), inputs) for odds in (None, 1.0))
+    changed = (full != short).any(axis=1)
+    assert 0 < changed.sum() < len(changed)
+    assert (short[changed, IS_HARMLESS] > 1).all()
