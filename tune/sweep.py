@@ -2,7 +2,7 @@
 
 import sys
 
-from sqator.cli.main import main
+from sqator.cli.main import program
 
 if __name__ == "__main__":
-    sys.exit(main(["sweep", *sys.argv[1:]]))
+    program(["sweep", *sys.argv[1:]])

@@ -47,12 +47,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def program() -> None:
+def program(argv: Sequence[str] | None = None) -> None:
     """`main` in a process of its own, whose settings it may change."""
     gc.set_threshold(50_000)  # loading makes many objects and no garbage
     # As an exception, so that unfinished output is cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.exit(main())
+    sys.exit(main(argv))
 
 
 def _parser(chosen: Sequence[str]) -> ArgumentParser:

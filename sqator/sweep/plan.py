@@ -38,7 +38,7 @@ class Plan(NamedTuple):
         return list(dict.fromkeys([CENTRE, *varied]))
 
 
-DEFAULT = Plan((0, 0.05, 0.1, 0.15, 0.2, 0.8, 1.5), (0, 0.2, 0.4, 0.6, 0.8, 1), 4, 300, 10)
+DEFAULT = Plan((0, 0.1, 0.2, 0.8, 1.5), (0, 0.2, 0.6, 1), 4, 300, 10)
 QUICK = Plan((0.8,), (0.4,), 2, 100, 5)
 
 

@@ -33,17 +33,17 @@ def sweep(config: TrainConfig, plan: Plan, out: Path, limit: int | None = None) 
     identity = [config.model_dump(mode="json"), plan, *(fingerprint(d.split[0]) for d in datasets)]
     _claim(state, json.dumps(identity))
     rows, best = [], {}
-    with ray_session():
-        for dataset in datasets:
-            name = re.sub(r"\W", "_", dataset.name)  # it comes from the user's data
-            done = state / f"{name}.json"
-            if not done.exists():
+    for dataset in datasets:
+        name = re.sub(r"\W", "_", dataset.name)  # it comes from the user's data
+        done = state / f"{name}.json"
+        if not done.exists():
+            with ray_session():  # each stopped trial leaves an idle process until Ray ends
                 found = _sweep_dataset(dataset, config, plan, state / name, out / name)
-                with replacing(done) as path:
-                    path.write_text(json.dumps(found))
-                shutil.rmtree(state / name)
-            trials, best[dataset.name] = json.loads(done.read_text())
-            rows += trials
+            with replacing(done) as path:
+                path.write_text(json.dumps(found))
+            shutil.rmtree(state / name)
+        trials, best[dataset.name] = json.loads(done.read_text())
+        rows += trials
     table = pd.DataFrame(rows)
     table.to_csv(out / "trials.csv", index=False)
     (out / "best.json").write_text(json.dumps(best, indent=2) + "\n")

@@ -13,6 +13,7 @@ import ray
 from ray import tune
 from ray.tune.integration.ray_train import TuneReportCallback
 from ray.tune.schedulers import ASHAScheduler
+from ray.util.placement_group import PlacementGroup, remove_placement_group
 
 from sqator.sweep.measure import measure
 from sqator.sweep.plan import Setting
@@ -53,7 +54,7 @@ def run_trials(
                     trial_dirname_creator=lambda trial: trial.trial_id,
                 ),
                 run_config=tune.RunConfig(
-                    folder.name, str(folder.parent), verbose=0, callbacks=[_Progress(folder.name)]
+                    folder.name, str(folder.parent), verbose=0, callbacks=[_Ending(folder.name)]
                 ),
             )
         with redirect_stdout(None):  # Tune's banners
@@ -70,7 +71,7 @@ def _trial(
 ) -> None:
     config = config.model_copy(update=Setting(*params["setting"])._asdict())
     trainer = make_trainer(
-        job[0], config, storage, measure=measure, callbacks=[TuneReportCallback()], shared=True
+        job[0], config, storage, measure=_measure, callbacks=[TuneReportCallback()], shared=True
     )
     checkpoint = trainer.fit().checkpoint
     assert checkpoint is not None
@@ -80,12 +81,21 @@ def _trial(
         shutil.copytree(folder, kept, dirs_exist_ok=True)
 
 
-class _Progress(tune.Callback):
+def _measure(engine: Any, job: Job) -> dict[str, Any]:
+    group = ray.util.get_current_placement_group()
+    assert group is not None
+    return measure(engine, job) | {"group": group.id.hex()}
+
+
+class _Ending(tune.Callback):
     def __init__(self, dataset: str) -> None:
         self._dataset = dataset
 
     def on_trial_complete(self, iteration: int, trials: list[Any], trial: Any, **info: Any) -> None:
         (gamma, lambda_), last = trial.config["setting"], trial.last_result
+        # A stopped trial would keep its cores for ever: Ray Train frees them through the
+        # dashboard, which a private Ray does not run.
+        remove_placement_group(PlacementGroup(ray.PlacementGroupID.from_hex(last["group"])))
         print(
             f"{self._dataset}: gamma {gamma}, lambda {lambda_}: "
             f"macro-F1 {last['score']:.3f} after {last['epochs']} epochs",

@@ -18,7 +18,7 @@ UNKNOWN = -1
 _EXPLANATION_WEIGHT = 0.3  # of level and category, beside the verdict
 
 
-@dataclass(repr=False)
+@dataclass(eq=False, repr=False)
 class Example:
     """A pair without its text, with a label for each unit."""
 

@@ -12,8 +12,8 @@ from sqator.training.config import load_config
 
 def test_the_default_covers_the_papers_ranges_and_goes_above_ln_2():
     settings = DEFAULT.settings
-    assert {(gamma, 1) for gamma in (0, 0.05, 0.1, 0.15, 0.2)} <= set(settings)
-    assert {(0.1, lambda_) for lambda_ in (0, 0.2, 0.4, 0.6, 0.8, 1)} <= set(settings)
+    assert {(gamma, 1) for gamma in (0, 0.1, 0.2)} <= set(settings)
+    assert {(0.1, lambda_) for lambda_ in (0, 0.2, 0.6, 1)} <= set(settings)
     assert max(setting.gamma for setting in settings) > log(2)
     assert all(len(set(values)) > 1 for values in zip(*QUICK.settings, strict=True))
 
