@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -36,7 +37,7 @@ def make_home(folder: Path) -> dict[str, str]:
 
 
 @contextmanager
-def ray_session() -> Iterator[None]:
+def ray_session(num_cpus: int | None = None) -> Iterator[None]:
     """Join the cluster of a submitted job, or else start a Ray that ends with the block."""
     import ray
 
@@ -48,13 +49,26 @@ def ray_session() -> Iterator[None]:
             if _IN_JOB:
                 ray.init(**_QUIET)
             else:
-                os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
-                with patch.dict(os.environ, make_home(Path(scratch))):
-                    ray.init("local", include_dashboard=False, _temp_dir=scratch, **_QUIET)
+                _start(scratch, num_cpus)
             yield
         finally:
             ray.shutdown()
 
 
-if __name__ == "__main__":  # cluster/start runs `ray start` through this
+def _start(scratch: str, num_cpus: int | None) -> None:
+    import ray
+    from ray._private.parameter import RayParams
+
+    os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    # Ray would take three fixed ports, and a cluster started later could then accept no job.
+    any_ports = {"AUTOSCALER_METRIC_PORT": "0", "DASHBOARD_METRIC_PORT": "0"}
+    parameters = partial(RayParams, dashboard_agent_listen_port=0)
+    with (
+        patch.dict(os.environ, make_home(Path(scratch)) | any_ports),
+        patch("ray._private.parameter.RayParams", parameters),
+    ):
+        ray.init("local", num_cpus=num_cpus, include_dashboard=False, _temp_dir=scratch, **_QUIET)
+
+
+if __name__ == "__main__":  # cluster/start and serve/run start Ray through this
     os.execvpe(sys.argv[2], sys.argv[2:], os.environ | make_home(Path(sys.argv[1])))

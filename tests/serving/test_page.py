@@ -1,0 +1,52 @@
+import pytest
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def form(page, server):
+    page.goto(server.url)
+    page.fill("#key", server.key)
+    return page
+
+
+def compare(page, junior, senior):
+    page.fill("#junior", junior)
+    page.fill("#senior", senior)
+    page.click("#compare")
+    return page.locator("#verdict")
+
+
+def test_spans_fall_on_the_right_characters_and_markup_stays_text(form):
+    start = "𠮷😀 <img src=x onerror=alert(1)>.\n"
+    junior, senior = (f"{start}Large {side} pneumothorax." for side in ("left", "right"))
+    expect(compare(form, junior, senior)).to_contain_text("The draft has a major discrepancy")
+    expect(form.locator("mark.major")).to_have_text(["left", "right"])
+    expect(form.locator("#spans .badge")).to_have_text(["▲ Major"])
+    assert form.locator("#junior-marked").text_content() == junior
+    assert form.locator("img").count() == 0
+    expect(compare(form, "No mass.", "There is no mass.")).to_contain_text("only in wording")
+
+
+def test_the_page_speaks_chinese(form):
+    form.click("#language")
+    form.click("#example")
+    expect(form.locator("#verdict")).to_contain_text("初稿不合格")
+    expect(form.locator("#spans")).to_contain_text("左 → 右")
+    form.click("#language")
+    expect(form.locator("#verdict")).to_contain_text("The draft has")
+
+
+def test_a_blank_report_and_a_wrong_key_are_explained(form):
+    expect(compare(form, " ", "No mass.")).to_contain_text("blank")
+    form.fill("#key", "wrong")
+    expect(compare(form, "A mass.", "No mass.")).to_contain_text("API key")
+    expect(form.locator("#result")).to_be_hidden()
+
+
+def test_the_reference_is_made_from_the_description(page, server):
+    response = page.goto(f"{server.url}/docs")
+    assert "default-src 'none'" in response.headers["content-security-policy"]
+    for text in "POST /v1/score", "10,000 pairs", "Retry-After", "junior_range":
+        expect(page.locator("main")).to_contain_text(text)
