@@ -2,12 +2,13 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from sqator.errors import InputError
 from sqator.files import replacing
-from sqator.records import Result, ScoredSpan
+from sqator.records import Result, ScoredSpan, Skipped
 from sqator.sheets import Sheet, open_workbook
 
 _PAIR_COLUMNS = ("id", "status", "qualified", "qa_score", "needs_review", "model", "reason")
@@ -15,41 +16,78 @@ _SPAN_COLUMNS = ("id", *ScoredSpan.__annotations__)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def write_results(results: Iterable[Result], path: Path) -> None:
-    writer = {".jsonl": _json_lines, ".csv": _csv, ".xlsx": _workbook}.get(path.suffix.lower())
-    if writer is None or path.is_dir():
+def write_results(
+    results: Iterable[Result], path: Path, unused: Callable[[], Sequence[Skipped]] = list
+) -> None:
+    """`unused` is asked, after the last result, for the rows that are in none."""
+    kind = path.suffix.lower()
+    if kind not in (".jsonl", ".csv", ".xlsx") or path.is_dir():
         raise InputError(f"Cannot write {path}. Give --out a .jsonl, .csv or .xlsx file.")
     with replacing(path) as scratch:
-        writer(results, scratch)
+        if kind == ".xlsx":
+            _workbook(results, unused, scratch)
+        elif kind == ".csv":
+            _csv([*_PAIR_COLUMNS, "spans"], map(_csv_cells, results), scratch)
+        else:
+            _json_lines(results, scratch)
+    if kind != ".xlsx":
+        _write_unused(unused(), unused_path(path))
 
 
-def _json_lines(results: Iterable[Result], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json.dumps(result, ensure_ascii=False) + "\n" for result in results)
+def unused_path(path: Path) -> Path:
+    """Where the unused rows go. A workbook has a sheet for them."""
+    return path if path.suffix.lower() == ".xlsx" else path.with_suffix(f".unused{path.suffix}")
 
 
-def _csv(results: Iterable[Result], path: Path) -> None:
-    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark
-        writer = csv.writer(file)
-        writer.writerow([*_PAIR_COLUMNS, "spans"])
-        for result in results:
-            cells = [*_pair_cells(result), json.dumps(result["spans"], ensure_ascii=False)]
-            writer.writerow(map(_never_a_formula, cells))
+def error_reasons(result: Result) -> str:
+    errors = (span["reason"] for span in result["spans"] if span["level"] in ("minor", "major"))
+    return "; ".join(dict.fromkeys(filter(None, errors)))
 
 
-def _workbook(results: Iterable[Result], path: Path) -> None:
+def _write_unused(rows: Sequence[Skipped], path: Path) -> None:
+    if not rows:
+        path.unlink(missing_ok=True)  # it told of the results that were just replaced
+        return
+    with replacing(path) as scratch:
+        if path.suffix.lower() == ".csv":
+            _csv(Skipped._fields, rows, scratch)
+        else:
+            _json_lines((row._asdict() for row in rows), scratch)
+
+
+def _json_lines(records: Iterable[object], path: Path) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
+        file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def _csv(columns: Sequence[str], rows: Iterable[Iterable[object]], path: Path) -> None:
+    # Excel needs the byte-order mark.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        csv.writer(file).writerows(map(_never_a_formula, row) for row in chain([columns], rows))
+
+
+def _csv_cells(result: Result) -> list[object]:
+    return [*_pair_cells(result), json.dumps(result["spans"], ensure_ascii=False)]
+
+
+def _workbook(
+    results: Iterable[Result], unused: Callable[[], Sequence[Skipped]], path: Path
+) -> None:
     with open_workbook(path) as book:
         pairs, spans = Sheet(book, "pairs", _PAIR_COLUMNS), Sheet(book, "spans", _SPAN_COLUMNS)
         for result in results:
             pairs.add(_pair_cells(result))
             for span in result["spans"]:
                 spans.add([result["id"], *span.values()])
+        if rows := unused():
+            sheet = Sheet(book, "unused", Skipped._fields)
+            for row in rows:
+                sheet.add(row)
 
 
 def _pair_cells(result: Result) -> Iterator[object]:
     """For a scored pair, the reason is that of each error."""
-    errors = (span["reason"] for span in result["spans"] if span["level"] in ("minor", "major"))
-    values = {"reason": "; ".join(dict.fromkeys(filter(None, errors)))} | dict(result)
+    values = {"reason": error_reasons(result)} | dict(result)
     return (values[column] for column in _PAIR_COLUMNS)
 
 

@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from sqator.cli.reading import add_training_data_options, settings
 from sqator.errors import require_extra
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--data", type=Path, metavar="FILE", help="default: the built-in material")
+    add_training_data_options(parser)
     parser.add_argument("--config", metavar="FILE", help="settings for every method")
     parser.add_argument("--methods", nargs="+", metavar="NAME", help="method or method:encoder")
     parser.add_argument("--datasets", nargs="+", metavar="SITE", help="default: the paper's four")
@@ -22,6 +23,4 @@ def run(args: Namespace) -> None:
     require_extra("train", "A comparison", *needed)
     from sqator.comparison.run import Plan, compare
 
-    options = {k: v for k, v in vars(args).items() if k != "command" and v is not None}
-
-    print(f"Tables: {compare(Plan(**options))}")
+    print(f"Tables: {compare(Plan(**settings(args)))}")

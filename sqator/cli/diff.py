@@ -8,20 +8,21 @@ from rich.text import Text
 import sqator
 from sqator.cli import display
 from sqator.cli.model import add_model_options, load_model
+from sqator.readers.markup import plain
 from sqator.readers.text import read_text
 
 
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("junior", type=Path, metavar="JUNIOR", help="the draft")
     parser.add_argument("senior", type=Path, metavar="SENIOR", help="the final report")
+    parser.add_argument("--encoding", metavar="NAME", help="default: detected")
     add_model_options(parser)
 
 
 def run(args: Namespace) -> None:
+    texts = (plain(read_text(path, args.encoding)) for path in (args.junior, args.senior))
     # Two editors' line ends are no edit.
-    junior, senior = (
-        "\n".join(read_text(path).strip().splitlines()) for path in (args.junior, args.senior)
-    )
+    junior, senior = ("\n".join(text.strip().splitlines()) for text in texts)
     result = load_model(args).score(junior, senior)
     if result["status"] == "skipped":
         raise sqator.InputError(f"Cannot compare these files: {result['reason']}. Check them.")

@@ -6,17 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from sqator.cli.model import add_model_options, load_model
-from sqator.evaluation.evaluate import evaluate
+from sqator.cli.reading import add_reading_options, open_source
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
     add_model_options(parser)
+    add_reading_options(parser)
 
 
 def run(args: Namespace) -> None:
-    figures = evaluate(load_model(args), args.file)
+    from sqator.evaluation.evaluate import evaluate  # late, so that --help stays quick
+    from sqator.readers.pairs import read_labelled
+
+    data = read_labelled(open_source(args, labelled=True))
+    figures = evaluate(load_model(args), data)
     if args.json:
         print(json.dumps(figures, indent=2))
     else:

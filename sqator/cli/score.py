@@ -4,7 +4,7 @@ import heapq
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from functools import cache
 from pathlib import Path
 
 from rich.console import Console
@@ -13,9 +13,9 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 import sqator
 from sqator.cli import display
 from sqator.cli.model import add_model_options, load_model
-from sqator.readers.pairs import read_pairs
-from sqator.records import Result
-from sqator.results import write_results
+from sqator.cli.reading import add_reading_options, open_source
+from sqator.records import Result, Skipped
+from sqator.results import error_reasons, unused_path, write_results
 
 _LISTED = 10
 
@@ -49,10 +49,13 @@ class _Tally:
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=".jsonl or .csv")
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="tables, JSONL, HL7 or FHIR"
+    )
     parser.add_argument("--out", type=Path, metavar="FILE", help=".jsonl, .csv or .xlsx")
     add_model_options(parser)
     parser.add_argument("--ray", action="store_true", help="score shards on a Ray cluster")
+    add_reading_options(parser)
 
 
 def run(args: Namespace) -> None:
@@ -60,25 +63,51 @@ def run(args: Namespace) -> None:
         from sqator.cli.score_on_ray import run as run_on_ray
 
         return run_on_ray(args)
-    for path in args.files:
-        path.open().close()  # a wrong last path should not cost the work on the others
-        if args.out and args.out.exists() and args.out.samefile(path):
-            raise sqator.InputError(f"--out would overwrite the input {path}. Give another name.")
+    source = open_source(args)
+    _check_paths(source.paths, args.out)
     scorer = load_model(args)
     tally = _Tally()
-    results = tally.watch(scorer.stream(chain.from_iterable(map(read_pairs, args.files))))
+    results = tally.watch(scorer.stream(source))
+    amendments = cache(lambda: [_amendment(result) for result in scorer.stream(source.amendments)])
     console = display.console()
     if args.out:
-        write_results(results, args.out)
+        write_results(results, args.out, lambda: source.unused + amendments())
     else:
-        flagged = (result for result in results if result["qualified"] is False)
-        for result in heapq.nsmallest(_LISTED, flagged, key=lambda r: r["qa_score"] or 0):
-            console.print(display.plain(f"{result['id']}: ", "bold") + display.verdict(result))
-            for span in result["spans"]:
-                if span["score"] < scorer.threshold:
-                    console.print(display.span_line(span))
+        _show_worst(results, scorer.threshold, console)
         if tally.counts[False] > _LISTED:
             console.print(f"These are the worst {_LISTED}; --out FILE saves every result.")
+    saved = f"All are in {unused_path(args.out)}" if args.out else "--out FILE saves them all"
+    for title, rows in ("Unused rows", source.unused), ("Later corrections", amendments()):
+        if rows:
+            console.print(f"{title}: {len(rows):,}. {saved}.")
+            for row in rows[:_LISTED]:
+                console.print(display.plain(f"  {row.id}: {row.reason}"))
     tally.show(console)
     if tally.counts[None] == tally.counts.total():
         raise sqator.InputError("No pair could be scored. Each needs a draft and a final report.")
+
+
+def _check_paths(paths: list[Path], out: Path | None) -> None:
+    written = (
+        [target for target in (out, unused_path(out)) if target.exists()]
+        if out and out.suffix
+        else []
+    )
+    for path in paths:
+        path.open().close()  # a wrong last path should not cost the work on the others
+        if any(target.samefile(path) for target in written):
+            raise sqator.InputError(f"--out would overwrite the input {path}. Give another name.")
+
+
+def _show_worst(results: Iterable[Result], threshold: float, console: Console) -> None:
+    flagged = (result for result in results if result["qualified"] is False)
+    for result in heapq.nsmallest(_LISTED, flagged, key=lambda r: r["qa_score"] or 0):
+        console.print(display.plain(f"{result['id']}: ", "bold") + display.verdict(result))
+        for span in result["spans"]:
+            if span["score"] < threshold:
+                console.print(display.span_line(span))
+
+
+def _amendment(result: Result) -> Skipped:
+    changes = result.get("reason") or error_reasons(result)
+    return Skipped(result["id"], f"corrected after signing{changes and f' ({changes})'}")

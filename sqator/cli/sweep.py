@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from sqator.cli.reading import add_training_data_options, settings
 from sqator.errors import require_extra
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--data", type=Path, metavar="FILE", help="default: the built-in material")
+    add_training_data_options(parser)
     parser.add_argument("--config", metavar="FILE", help="the settings that do not vary")
     parser.add_argument("--quick", action="store_true", help="few settings and few pairs")
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/sweep")
@@ -20,7 +21,12 @@ def run(args: Namespace) -> None:
 
     plan = QUICK if args.quick else DEFAULT
     config = load_config(
-        args.config, plan.training_defaults, data=args.data and args.data.resolve()
+        args.config,
+        plan.training_defaults,
+        # In full, because the best settings are saved for use from any folder.
+        data=args.data and args.data.resolve(),
+        corrections=args.corrections and [path.resolve() for path in args.corrections],
+        reading=settings(args)["reading"],
     )
     if config.data is None and config.span_labelled_reports is None:
         config.span_labelled_reports = plan.span_labelled

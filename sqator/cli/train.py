@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from sqator.cli.reading import add_training_data_options, settings
 from sqator.errors import require_extra
 
 
@@ -9,7 +10,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--config", metavar="FILE", help="YAML, or starter, paper-bert, paper-t5, paper-llama"
     )
-    parser.add_argument("--data", metavar="FILE", help="default: the built-in material")
+    add_training_data_options(parser)
     parser.add_argument(
         "--method",
         metavar="NAME",
@@ -27,8 +28,8 @@ def run(args: Namespace) -> None:
     require_extra("train", "Training", "ray", "torch", "transformers", "deepspeed", "onnxscript")
     from sqator.training.config import load_config
 
-    options = {key: value for key, value in vars(args).items() if key not in ("command", "config")}
-    config = load_config(args.config, **options)
+    options = settings(args)
+    config = load_config(options.pop("config", None), **options)
 
     from sqator.training.run import train
 

@@ -1,17 +1,16 @@
 """Read a file that has one column of labels for each rater."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import TypeAdapter
-
 from sqator.errors import InputError
-from sqator.readers.pairs import read_pairs
-from sqator.readers.rows import Row, read_rows
+from sqator.readers.cells import is_blank
+from sqator.readers.columns import Unrecognised
+from sqator.readers.options import Reading
+from sqator.readers.source import Source
 from sqator.records import Pair
-
-_LABEL = TypeAdapter(bool)
 
 
 class Ratings(NamedTuple):
@@ -19,26 +18,23 @@ class Ratings(NamedTuple):
     labels: dict[str, list[bool | None]]  # by rater: qualified, or None for unsure
 
 
-def read_ratings(path: Path, raters: Sequence[str]) -> Ratings:
-    ratings = Ratings([], {rater: [] for rater in raters})
-    for pair, row in zip(read_pairs(path), read_rows(path), strict=True):
-        if isinstance(pair, Pair):
-            ratings.pairs.append(pair)
-            for rater, labels in ratings.labels.items():
-                labels.append(_label(row, rater, path))
-    for rater, labels in ratings.labels.items():
-        if all(label is None for label in labels):
-            raise InputError(f"{path} has no labels in a column {rater}. Check --raters.")
-    return ratings
+def read_ratings(path: Path, reading: Reading, raters: Sequence[str]) -> Ratings:
+    pairs = [row for row in Source([path], reading=reading) if isinstance(row, Pair)]
+    return Ratings(pairs, {rater: _labels(path, reading, rater) for rater in raters})
 
 
-def _label(row: Row, rater: str, path: Path) -> bool | None:
-    value = row.values.get(rater, row.values.get(rater.lower()))  # CSV headers are lower-cased
-    if value is None or not (text := str(value).strip()):
-        return None
+def _labels(path: Path, reading: Reading, rater: str) -> list[bool | None]:
+    # As the grade too, the column is kept as written: that tells a bad label from a blank one.
+    source = Source([path], reading=replace(reading, label_column=rater, grade_column=rater))
     try:
-        return _LABEL.validate_python(text.removesuffix(".0"))
-    except ValueError:
-        raise InputError(
-            f"{path}, line {row.line}: {rater} must be 1 (qualified), 0, or blank for unsure."
-        ) from None
+        pairs = [row for row in source if isinstance(row, Pair)]
+    except Unrecognised:
+        pairs = []
+    for pair in pairs:
+        if pair.qualified is None and not is_blank(pair.case.grade or ""):
+            raise InputError(
+                f"{path}, {pair.id}: {rater} must be 1 (qualified), 0, or blank for unsure."
+            )
+    if all(pair.qualified is None for pair in pairs):
+        raise InputError(f"{path} has no labels in a column {rater}. Check --raters.")
+    return [pair.qualified for pair in pairs]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sqator.cohan.reading import Reader
 from sqator.comparison.agreement import agreement_table
@@ -13,7 +14,8 @@ from sqator.comparison.page import Page
 from sqator.comparison.raters import Ratings, read_ratings
 from sqator.comparison.systems import System, make_system
 from sqator.errors import InputError
-from sqator.readers.rows import read_rows
+from sqator.readers.source import Source
+from sqator.records import Pair
 from sqator.training.config import TrainConfig, load_config
 from sqator.training.datasets import (
     PAPER,
@@ -30,6 +32,8 @@ class Plan:
     """docs/comparison.md describes each option."""
 
     data: Path | None = None
+    corrections: Sequence[Path] | None = None
+    reading: dict[str, Any] | None = None
     config: str | None = None
     methods: Sequence[str] = ("hybrid", "sqator", "cosine", "concat", "abs", "cohan")
     datasets: Sequence[str] = PAPER
@@ -41,8 +45,12 @@ class Plan:
 
 def compare(plan: Plan) -> Path:
     """Return the Markdown page. What can be refused is read before any training."""
-    config = load_config(plan.config, data=plan.data)
-    systems = [make_system(label, plan.config, plan.data) for label in dict.fromkeys(plan.methods)]
+    config = load_config(
+        plan.config, data=plan.data, corrections=plan.corrections, reading=plan.reading
+    )
+    systems = [
+        make_system(label, plan.config, config.data) for label in dict.fromkeys(plan.methods)
+    ]
     with_cohan = any(system.config.method == "cohan" for system in systems)
     ratings = _ratings(config, plan.raters)
     reader = Reader.open(config.cohan) if with_cohan or ratings else None
@@ -104,8 +112,11 @@ def _ratings(config: TrainConfig, raters: Sequence[str]) -> Ratings | None:
         return None
     if config.data is None:
         raise InputError("--raters names columns of your own file. Give it with --data.")
-    return read_ratings(config.data, raters)
+    return read_ratings(config.data, config.reading, raters)
 
 
 def _has_labels(config: TrainConfig) -> bool:
-    return config.data is None or any("qualified" in row.values for row in read_rows(config.data))
+    if config.data is None:
+        return True
+    rows = Source([config.data, *config.corrections], reading=config.reading)
+    return any(isinstance(row, Pair) and row.qualified is not None for row in rows)

@@ -8,21 +8,22 @@ from pathlib import Path
 from sqator.errors import InputError
 from sqator.evaluation.evaluate import score_labelled
 from sqator.files import replacing
+from sqator.readers.pairs import Labelled
 from sqator.scoring.card import write_card
 from sqator.scoring.folder import check_destination, seal
 from sqator.scoring.scorer import Scorer
 
 
-def calibrate(scorer: Scorer, path: Path, recall: float, out: Path) -> None:
+def calibrate(scorer: Scorer, data: Labelled, recall: float, out: Path) -> None:
     """Copy the scorer's model to `out`, with the threshold that finds this share of the errors."""
     if not 0 < recall <= 1:
         raise InputError("--recall is a share above 0 and at most 1, such as 0.95.")
     check_destination(out)
-    pairs, results, _ = score_labelled(scorer, path)
+    pairs, results, _ = score_labelled(scorer, data)
     scores = [result["qa_score"] or 0.0 for result in results]
     bad = [score for score, pair in zip(scores, pairs, strict=True) if not pair.qualified]
     if not 0 < len(bad) < len(pairs):
-        raise InputError(f"{path} has only one class. Give qualified and unqualified drafts.")
+        raise InputError("The labels have only one class. Give qualified and unqualified drafts.")
     threshold = threshold_for_recall(bad, scores, recall)
     note = {"wanted_recall": recall, "pairs": len(pairs), "unqualified": len(bad)}
     manifest = scorer.manifest

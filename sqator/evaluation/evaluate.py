@@ -1,4 +1,4 @@
-"""Measure a model on a file of labelled pairs."""
+"""Measure a model on labelled pairs."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqator.errors import InputError
 from sqator.evaluation.metrics import Figure, report_figures, span_figures
-from sqator.readers.pairs import read_labelled
+from sqator.readers.pairs import Labelled, read_labelled
 from sqator.records import Pair, Result, Skipped
 from sqator.scoring.scorer import Scorer
 
@@ -17,28 +17,27 @@ class Scored(NamedTuple):
     skipped: list[Skipped]
 
 
-def score_labelled(scorer: Scorer, path: Path) -> Scored:
-    pairs, skipped = read_labelled(path)
+def score_labelled(scorer: Scorer, data: Labelled) -> Scored:
+    pairs, skipped = data.pairs, list(data.skipped)
     scored = Scored([], [], skipped)
     for pair, result in zip(pairs, scorer.stream(pairs), strict=True):
         if result["status"] == "skipped":
             skipped.append(Skipped(pair.id, result["reason"]))
             continue
-        if scorer.manifest.settings.major_only and pair.edits:  # they overrule the report's label
-            pair = replace(pair, qualified=all(edit.level < 2 for edit in pair.edits))
-        scored.pairs.append(pair)
+        scored.pairs.append(_major_only(pair) if scorer.manifest.settings.major_only else pair)
         scored.results.append(result)
     if not scored.pairs:
-        raise InputError(f"The model can read no pair of {path}; {skipped[0].reason}.")
+        raise InputError(f"The model can read none of these pairs; {skipped[0].reason}.")
     return scored
 
 
-def evaluate(scorer: Scorer, path: Path) -> dict[str, Any]:
-    pairs, results, skipped = score_labelled(scorer, path)
+def evaluate(scorer: Scorer, data: Labelled | Path) -> dict[str, Any]:
+    data = data if isinstance(data, Labelled) else read_labelled(data)
+    pairs, results, skipped = score_labelled(scorer, data)
     settings = scorer.manifest.settings
     spans = None
     if settings.method in ("hybrid", "sqator"):
-        spans = span_figures(pairs, results, scorer.threshold, 2 if settings.major_only else 1)
+        spans = span_figures(pairs, results, scorer.threshold, 1)
     return {
         "model": scorer.name,
         "threshold": scorer.threshold,
@@ -48,6 +47,17 @@ def evaluate(scorer: Scorer, path: Path) -> dict[str, Any]:
         **_as_json(report_figures(pairs, results)),
         "spans": _as_json(spans) if spans else None,
     }
+
+
+def _major_only(pair: Pair) -> Pair:
+    """Edits overrule the report's label. As in scoring, the wrong side counts however minor."""
+    if not pair.edits:
+        return pair
+    edits = tuple(
+        edit._replace(level=0) if edit.level == 1 and edit.category != "side" else edit
+        for edit in pair.edits
+    )
+    return replace(pair, edits=edits, qualified=not any(edit.level for edit in edits))
 
 
 def _as_json(figures: dict[str, Figure]) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""From a hospital's files to pairs. `source.Source` is the way in."""

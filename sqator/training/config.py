@@ -1,5 +1,6 @@
 """Training settings, from a YAML file and command-line options."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,11 +11,13 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
 from sqator.cohan.settings import CohanSettings
 from sqator.errors import InputError
+from sqator.readers.options import AUTOMATIC, Reading
 from sqator.scoring.folder import Aggregator, MethodName, Strict
 
 PACKAGED = Path(__file__).parent.parent / "configs"
@@ -32,6 +35,8 @@ class TrainConfig(Strict):
     seed: int = Field(0, ge=0)
 
     data: Path | None = None
+    corrections: tuple[Path, ...] = ()
+    reading: Reading = AUTOMATIC
     site: str | None = None
     material_pairs: PositiveInt = 6000
     span_labelled_reports: int | None = Field(None, ge=0)
@@ -73,12 +78,26 @@ class TrainConfig(Strict):
     @model_validator(mode="before")
     @classmethod
     def _other_defaults(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if not given.get("data") and isinstance(files := given.get("corrections"), list | tuple):
+            given = given | {"data": next(iter(files), None)}  # corrections alone are the data
         defaults = {} if given.get("data") else _MATERIAL_DEFAULTS
         return defaults | (_LORA_DEFAULTS if given.get("method") == "lora" else {}) | given
 
+    @field_validator("reading", mode="before")
+    @classmethod
+    def _one_or_several(cls, given: Any) -> Any:
+        """YAML may give one column or status where there can be several."""
+        if not isinstance(given, dict):
+            return given
+        several = {option.name for option in fields(Reading) if option.default == ()}
+        return {
+            key: [value] if key in several and isinstance(value, str | int) else value
+            for key, value in given.items()
+        }
+
     def for_provenance(self) -> dict[str, Any]:
         """The settings without paths, which can name a person or a machine."""
-        paths = {"out", "data", "terms", "storage", "encoder", "cohan"}
+        paths = {"out", "data", "corrections", "reading", "terms", "storage", "encoder", "cohan"}
         return self.model_dump(mode="json", by_alias=True, exclude=paths)
 
 
@@ -87,15 +106,17 @@ def load_config(
 ) -> TrainConfig:
     """Read a file, or a packaged configuration by name. Options that are not None override it."""
     content = (defaults or {}) | (_read(name) if name else {})
+    given = {key: value for key, value in options.items() if value is not None and value != {}}
+    if "reading" in given and isinstance(content.get("reading"), dict):
+        given["reading"] = content["reading"] | given["reading"]
     try:
-        return TrainConfig.model_validate(
-            content | {key: value for key, value in options.items() if value is not None}
-        )
+        return TrainConfig.model_validate(content | given)
     except ValidationError as error:
         problem = error.errors()[0]
-        unknown = problem["type"] == "extra_forbidden"
+        unknown = problem["type"] in ("extra_forbidden", "unexpected_keyword_argument")
+        key = ".".join(map(str, problem["loc"][: 2 if problem["loc"][0] == "reading" else 1]))
         raise InputError(
-            f"Setting {problem['loc'][0]}: {'no such setting' if unknown else problem['msg']}. "
+            f"Setting {key}: {'no such setting' if unknown else problem['msg']}. "
             "docs/training.md lists the settings."
         ) from None
 

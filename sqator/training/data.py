@@ -3,12 +3,14 @@
 import hashlib
 import zlib
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from sqator.errors import InputError
 from sqator.material.pairs import make_pairs
 from sqator.readers.pairs import read_labelled
+from sqator.readers.source import Source, to_stderr
 from sqator.records import Pair
 from sqator.training.config import TrainConfig
 
@@ -25,7 +27,7 @@ def load_split(config: TrainConfig) -> Split:
     if config.data is None:
         pairs = make_pairs(config.material_pairs, config.seed)
     else:
-        pairs = read_labelled(config.data).report()
+        pairs = own_pairs(config, config.data)
     if config.site:
         pairs = [pair for pair in pairs if belongs(pair, site_name(config.site))]
     _check_classes(pairs, f"The data for {config.site}" if config.site else "The data")
@@ -34,6 +36,11 @@ def load_split(config: TrainConfig) -> Split:
     if config.span_labelled_reports is not None:
         training = hide_span_labels(training, config.span_labelled_reports, config.seed)
     return Split(training, validation)
+
+
+def own_pairs(config: TrainConfig, data: Path) -> list[Pair]:
+    files = list(dict.fromkeys([data, *config.corrections]))
+    return read_labelled(Source(files, True, config.reading, to_stderr)).report()
 
 
 def site_name(name: str) -> str:

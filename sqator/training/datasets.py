@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from sqator.errors import InputError
 from sqator.material.pairs import make_pairs
-from sqator.readers.pairs import read_labelled
 from sqator.records import Pair
 from sqator.training.config import TrainConfig, load_config
-from sqator.training.data import FULL, Split, belongs, hide_span_labels, site_name, split
+from sqator.training.data import FULL, Split, belongs, hide_span_labels, own_pairs, site_name, split
 
 PAPER = ("abdomen", "neurology", "chest", FULL)
 
@@ -35,7 +34,7 @@ def load_full(config: TrainConfig, test_share: float) -> Dataset:
     if not 0 < test_share < 1 - config.validation_share:
         raise InputError("--test-share must be above 0, and leave pairs to train on. Try 0.2.")
     if config.data:
-        pairs = learnable = read_labelled(config.data).report()
+        pairs = learnable = own_pairs(config, config.data)
     else:  # less training must not mean a smaller test
         pairs = make_pairs(max(config.material_pairs, _WHOLE_MATERIAL), config.seed)
         learnable = pairs[: config.material_pairs]

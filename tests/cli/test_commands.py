@@ -61,9 +61,9 @@ def test_a_csv_row_of_the_wrong_length_is_skipped(run, tmp_path):
     ("name", "content", "message"),
     [
         ("in.jsonl", b"", "is empty"),
-        ("in.jsonl", b'{"draft": "a", "final": "b"}', "no record with both reports"),
+        ("in.jsonl", b'{"one": "a", "two": "b"}', "one column named junior"),
         ("in.jsonl", b'{"junior": "", "senior": "b"}', "No pair could be scored"),
-        ("in.csv", b"id,final\n1,b", "one column named junior"),
+        ("in.csv", b"id,final\n1,b", "holds no draft"),
         ("in.csv", b'junior,senior\n"a,b\nc,d\n', "line 2: a quotation mark"),
         ("in.pdf", b"%PDF", "not a kind of file"),
         ("missing.jsonl", None, "No such file"),
