@@ -60,15 +60,15 @@ def run(args: Namespace) -> None:
 
 
 def _gather(args: Namespace, options: "Options") -> "Review":
-    from sqator.records import Pair, Skipped
     from sqator.review.content import gather
-    from sqator.review.corrections import is_corrections, read_corrections
+    from sqator.review.corrections import holds_corrections, read_corrections
 
-    saved = [path for path in args.files if is_corrections(path)]
-    exports = [path for path in args.files if path not in saved]
+    paths = open_source(args).paths  # with the files of any folder
+    saved = [path for path in paths if holds_corrections(path)]
+    exports = [path for path in paths if path not in saved]
     decided = read_corrections([*saved, *args.corrections])
     source = open_source(Namespace(**vars(args) | {"files": exports})) if exports else None
-    rows: list[Pair | Skipped] = list(source or (correction.pair for correction in decided))
+    rows = list(source) if source else [correction.pair for correction in decided]
     amendments = source.amendments if source else []
     scorer = load_model(args)
     console = display.console(stderr=True)
@@ -106,7 +106,7 @@ def _show_counts(review: "Review") -> None:
             console.print(display.plain(f"  {row.id}: {row.reason}"))
     counts = Counter(entry.level for entry in review.entries)
     levels = (f"{counts[n]:,} {words['levels'][n].lower()}" for n in WORST_FIRST if counts[n])
-    console.print(f"{len(review.entries):,} reports: {', '.join(levels)}.")
+    console.print(f"Reports: {len(review.entries):,} ({', '.join(levels)}).")
     if decided := sum(entry.decision is not None for entry in review.entries):
         console.print(f"Cases that a reviewer has decided: {decided:,}.")
     if review.amendments:

@@ -70,7 +70,7 @@ def gather(
         [
             *skipped,
             *skipped_amendments,
-            *(LeftOut("unused", str(row.id), row.reason) for row in unused),
+            *(LeftOut("unused", str(row.id or ""), row.reason) for row in unused),
             *(LeftOut("unmatched", str(row.id), words[row.reason]) for row in unmatched),
         ],
         label_next(entries, options.label_next),

@@ -4,39 +4,15 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, NamedTuple
-
-from pydantic import BaseModel, Field
+from typing import NamedTuple
 
 from sqator.errors import InputError
-from sqator.records import (
-    HARMLESS,
-    LEVELS,
-    SIGNIFICANT,
-    Case,
-    Edit,
-    Pair,
-    ScoredSpan,
-    Skipped,
-    Span,
-)
+from sqator.readers.record import CORRECTIONS, is_correction, to_pair
+from sqator.records import LEVELS, Edit, Pair, ScoredSpan, Skipped, Span
 from sqator.review.entries import ERRORS, Decision, Entry, Mark
 from sqator.text.labels import edit_of
 
-VERSION = 1
-_MARKER = "sqator_corrections"
-
-
-class _Line(BaseModel):
-    version: Annotated[int, Field(alias=_MARKER)]
-    id: str | int
-    junior: str
-    senior: str
-    qualified: bool
-    edits: tuple[Edit, ...] = ()
-    decisions: tuple[Edit, ...] = ()
-    site: str | None = None
-    case: Case = Case()
+_LONGEST_LINE = 2**22  # bytes; the file may be of any format, and have no lines
 
 
 class Correction(NamedTuple):
@@ -46,10 +22,10 @@ class Correction(NamedTuple):
     decisions: tuple[Edit, ...]  # those that the reviewer gave
 
 
-def is_corrections(path: Path) -> bool:
+def holds_corrections(path: Path) -> bool:
     with path.open("rb") as file:
-        first = file.readline(2**22)
-    return f'"{_MARKER}"'.encode() in first
+        first = file.readline(_LONGEST_LINE)
+    return f'"{CORRECTIONS}"'.encode() in first
 
 
 def read_corrections(paths: Sequence[Path]) -> list[Correction]:
@@ -79,29 +55,24 @@ def _key(pair: Pair) -> tuple[str, str, str]:
 
 def _read(path: Path) -> Iterator[Correction]:
     for number, text in enumerate(path.read_bytes().splitlines(), 1):
-        if not text.strip():
-            continue
-        try:
-            values = json.loads(text)
-            newer = values[_MARKER] > VERSION
-            correction = None if newer else _correction(_Line.model_validate(values))
-        except (ValueError, KeyError, TypeError, RecursionError):
-            raise InputError(
-                f"{path}, line {number} is not a correction. "
-                "Give the file as the review page saved it."
-            ) from None
-        if correction is None:
-            raise InputError(f"{path} was saved by a later release. Upgrade Sqator.")
-        yield correction
+        if text.strip():
+            yield _correction(text, path, f"line {number}")
 
 
-def _correction(line: _Line) -> Correction:
-    pair = Pair(line.id, line.junior, line.senior, site=line.site, case=line.case)
-    for edit in line.edits + line.decisions:
-        fitting = (None, *(SIGNIFICANT if edit.level else HARMLESS))
-        if edit.level not in range(len(LEVELS)) or edit.category not in fitting:
-            raise ValueError
-    return Correction(pair, line.qualified, line.edits, line.decisions)
+def _correction(text: bytes, path: Path, where: str) -> Correction:
+    try:
+        record = json.loads(text)
+    except (ValueError, RecursionError):
+        record = None
+    if isinstance(record, dict) and is_correction(record, str(path)):
+        pair = to_pair(record, where, labelled=True)
+        own = to_pair(record | {"edits": record.get("decisions")}, where, labelled=True)
+        if isinstance(pair, Pair) and isinstance(own, Pair):
+            bare = replace(pair, qualified=None, edits=None)
+            return Correction(bare, bool(pair.qualified), pair.edits or (), own.edits or ())
+    raise InputError(
+        f"{path}, {where} is not a correction. Give the file as the review page saved it."
+    )
 
 
 def _decision(correction: Correction, entry: Entry) -> Decision:

@@ -12,8 +12,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from sqator.errors import InputError
+from sqator.readers.record import CORRECTIONS_VERSION
 from sqator.records import HARMLESS, LEVELS, SIGNIFICANT
-from sqator.review import corrections
 from sqator.review.content import Review
 from sqator.review.entries import ERRORS, WORST_FIRST, Entry
 from sqator.review.language import site_grade
@@ -23,14 +23,14 @@ from sqator.review.topics import FEWEST
 _FOLDER = Path(__file__).with_name("page")
 _STYLES = ("base.css", "worklist.css", "views.css", "print.css")
 _SCRIPTS = (
-    *("dom.js", "cases.js", "decisions.js", "saving.js", "filters.js", "report.js"),
-    *("detail.js", "worklist.js", "topics.js", "charts.js", "main.js"),
+    *("dom.js", "cases.js", "decisions.js", "saving.js", "filters.js", "report.js", "span.js"),
+    *("detail.js", "worklist.js", "topics.js", "figures.js", "trend.js", "charts.js", "main.js"),
 )
 _TEMPLATES = Environment(
     loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
 _RULES = {
-    "version": corrections.VERSION,
+    "version": CORRECTIONS_VERSION,
     "levels": LEVELS,
     "errors": ERRORS,
     "worstFirst": WORST_FIRST,

@@ -18,7 +18,7 @@ GROUPS: dict[str, Key] = {
     "junior": lambda entry: entry.pair.case.junior_name or "",
     "senior": lambda entry: entry.pair.case.senior_name or "",
     "modality": lambda entry: entry.pair.case.modality or "",
-    "site": lambda entry: entry.pair.site or "",
+    "body_site": lambda entry: entry.pair.site or "",
     "month": lambda entry: (entry.pair.case.date or "")[:7],
 }
 _COLLEAGUE = {"junior": "senior", "senior": "junior"}

@@ -28,7 +28,9 @@ def cases(entries: Sequence[Entry], words: Words) -> Table:
         return (*_who(entry), pair.site, *_verdict(entry, words), close, by, grade, *_texts(entry))
 
     verdict = ("level", "categories", "score", "reason")
-    return (*_WHO, "site", *verdict, "close", "by", "grade", "draft", "final"), map(row, entries)
+    return (*_WHO, "body_site", *verdict, "close", "by", "grade", "draft", "final"), map(
+        row, entries
+    )
 
 
 def amendments(entries: Sequence[Entry], words: Words) -> Table:

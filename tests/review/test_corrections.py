@@ -9,6 +9,7 @@ from sqator.errors import InputError
 from sqator.review.corrections import read_corrections
 
 LINE = {"sqator_corrections": 1, "id": "a", "junior": "Left.", "senior": "Right.", "qualified": 1}
+EDIT = {"junior_range": [0, 4], "senior_range": [0, 5], "level": 2}
 
 
 def press(page, case, *names):
@@ -133,8 +134,8 @@ def test_the_later_of_two_decisions_stands(tmp_path):
     [
         ({"sqator_corrections": 2}, "Upgrade Sqator"),
         ({"id": "a", "junior": "A", "senior": "B"}, "line 1 is not a correction"),
-        (LINE | {"edits": [[[0, 1], [0, 1], 3, None]]}, "not a correction"),
-        (LINE | {"edits": [[[0, 1], [0, 1], 2, "typo"]]}, "not a correction"),
+        (LINE | {"edits": [EDIT | {"level": 3}]}, "not a correction"),
+        (LINE | {"decisions": [EDIT | {"category": "typo"}]}, "not a correction"),
         ([], "not a correction"),
     ],
 )

@@ -27,6 +27,7 @@ def test_rates_have_denominators_and_intervals(written, export, sheets):
     total = book["Doctor by error type"][-1]
     assert (total["Junior"], total["Month"]) == ("All juniors", "All months")
     assert (total["Reports"], total["Missed finding"], total["Side"]) == (5, 2, 1)
+    assert total["Site"] == 0
     assert list(book["Teaching topics"][0].values())[:3] == ["Missed pneumothorax", 2, 2]
     assert [row["ID"] for row in book["Disagreements with grades"]] == ["worded"]
     assert [row["ID"] for row in book["Later corrections"]] == ["side"]

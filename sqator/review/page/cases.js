@@ -10,8 +10,9 @@ function judge(item) {
   }
   item.error = item.decision?.error ?? item.flagged;
   const levels = item.error ? rules.errors : rules.worstFirst;
-  item.level = levels.find((level) => item.spans.some((span) => span.level === level))
-    ?? (item.error ? "unrated" : "unchanged");
+  item.level =
+    levels.find((level) => item.spans.some((span) => span.level === level)) ??
+    (item.error ? "unrated" : "unchanged");
 }
 
 function topicOf(span) {
@@ -20,8 +21,14 @@ function topicOf(span) {
 }
 
 function unpack(item) {
-  item.spans = item.spans.map(([junior, senior, proposed, reason, finding], index) =>
-    ({ index, junior, senior, proposed, reason: reason && capitalised(reason), finding }));
+  item.spans = item.spans.map(([junior, senior, proposed, reason, finding], index) => ({
+    index,
+    junior,
+    senior,
+    proposed,
+    reason: reason && capitalised(reason),
+    finding,
+  }));
   judge(item);
   return item;
 }

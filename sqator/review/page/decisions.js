@@ -18,8 +18,8 @@ function decideSpan(item, span, level, category) {
   const fitting = categoriesOf(level).includes(category) ? category : null;
   const marks = { ...item.decision?.marks, [span.index]: [level, fitting] };
   // An error that rests on no span is not withdrawn by a decision on one.
-  const otherwise = errorsOf(item).some((other) => other !== span)
-    || (item.error && !errorsOf(item).length);
+  const otherwise =
+    errorsOf(item).some((other) => other !== span) || (item.error && !errorsOf(item).length);
   decide(item, { error: level !== "harmless" || otherwise, marks });
 }
 

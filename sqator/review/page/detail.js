@@ -11,13 +11,25 @@ function caseDetail(item, onPaper = false) {
   return [
     caseHeading(item),
     editable && verdictControls(item),
-    h("ol", { class: "spans" }, listed.map((span, i) => row(span, i + 1))),
+    h(
+      "ol",
+      { class: "spans" },
+      listed.map((span, i) => row(span, i + 1)),
+    ),
     !onPaper && layoutControls(),
     report(item, layout.sideBySide),
-    !onPaper && others.length && h("details",
-      { open: layout.wordingOpen && "", ontoggle: (e) => (layout.wordingOpen = e.target.open) },
-      h("summary", {}, wordingCount(others.length)),
-      h("ol", { class: "spans" }, others.map((span) => row(span, null)))),
+    !onPaper &&
+      others.length &&
+      h(
+        "details",
+        { open: layout.wordingOpen && "", ontoggle: (e) => (layout.wordingOpen = e.target.open) },
+        h("summary", {}, wordingCount(others.length)),
+        h(
+          "ol",
+          { class: "spans" },
+          others.map((span) => row(span, null)),
+        ),
+      ),
   ];
 }
 
@@ -26,17 +38,29 @@ function wordingCount(count) {
 }
 
 function caseHeading(item) {
-  const named = (column, value) => value && h("span", {}, `${words.columns[column]} `, h("b", {}, value));
+  const named = (column, value) =>
+    value && h("span", {}, `${words.columns[column]} `, h("b", {}, value));
   const href = data.pacs?.replaceAll("{id}", encodeURIComponent(item.id));
-  return h("div", { class: "case-heading" },
-    h("div", { class: "line" },
-      h("h2", {}, item.id), badge(item.level), caseTags(item),
-      href && h("a", { href, target: "_blank", rel: "noreferrer", class: "pacs" }, words.pacs)),
-    h("p", { class: "line quiet" },
+  return h(
+    "div",
+    { class: "case-heading" },
+    h(
+      "div",
+      { class: "line" },
+      h("h2", {}, item.id),
+      badge(item.level),
+      caseTags(item),
+      href && h("a", { href, target: "_blank", rel: "noreferrer", class: "pacs" }, words.pacs),
+    ),
+    h(
+      "p",
+      { class: "line quiet" },
       h("span", {}, dotted(item.date, item.modality, item.site)),
       named("junior", item.junior_name),
       named("senior", item.senior_name),
-      named("grade", item.grade)));
+      named("grade", item.grade),
+    ),
+  );
 }
 
 function caseTags(item) {
@@ -47,62 +71,26 @@ function caseTags(item) {
 function verdictControls(item) {
   const choice = (name, error) =>
     toggle(name, words[name], item.decision?.error === error, () => decideVerdict(item, error));
-  return h("div", { class: "verdict line", role: "group", "aria-label": words.verdict },
+  return h(
+    "div",
+    { class: "verdict line", role: "group", "aria-label": words.verdict },
     h("span", { class: "quiet" }, words.verdict),
     button("agree", words.agree, () => decideVerdict(item, item.error)),
     h("span", { class: "segments" }, choice("error", true), choice("acceptable", false)),
-    item.decision && button("undo", words.undo, () => decide(item, null), { class: "plain" }));
+    item.decision && button("undo", words.undo, () => decide(item, null), { class: "plain" }),
+  );
 }
 
 function layoutControls() {
-  const choice = (name, value) => toggle(name, words[name], layout.sideBySide === value, () => {
-    layout.sideBySide = value;
-    draw();
-  });
-  return h("div", { class: "layout line" },
+  const choice = (name, value) =>
+    toggle(name, words[name], layout.sideBySide === value, () => {
+      layout.sideBySide = value;
+      draw();
+    });
+  return h(
+    "div",
+    { class: "layout line" },
     h("span", { class: "segments" }, choice("tracked", false), choice("side_by_side", true)),
-    h("span", { class: "quiet" }, h("del", {}, words.removed), " ", h("ins", {}, words.added)));
-}
-
-function spanRow(item, span, position, change, editable) {
-  const [proposed, category] = span.proposed;
-  const overruled = span.level !== proposed || span.category !== category;
-  const note = overruled && dotted(
-    format(words.proposed, { level: words.levels[proposed] }), span.category !== category && span.reason);
-  return h("li", { class: span.level, "data-number": position },
-    h("div", { class: "said" },
-      h("div", {},
-        badge(span.level), " ",
-        h("b", {}, spanTitle(span)), " ",
-        span.decided && h("span", { class: "tag decided" }, words.reviewer),
-        !span.decided && isAskedAbout(item, span) && h("span", { class: "tag" }, words.unsure)),
-      h("div", { class: "change" }, change),
-      note && h("div", { class: "quiet" }, note)),
-    editable && spanControls(item, span));
-}
-
-// The model's reason no longer holds once the reviewer has chosen another category.
-function spanTitle(span) {
-  if (span.category !== span.proposed[1]) return words.categories[span.category];
-  return span.reason;
-}
-
-// For a list. "Missed finding: No nodule → 9 mm nodule" says as much without its first half.
-function briefTitle(span) {
-  const title = spanTitle(span);
-  return span.category === "missed" ? title?.replace(/(: |：).* → /, "$1") : title;
-}
-
-function spanControls(item, span) {
-  const levels = [...rules.levels].reverse().map((level) =>
-    toggle(`${level}-${span.index}`, words.levels[level], span.decided?.[0] === level,
-      () => decideSpan(item, span, level, span.category)));
-  const rated = rules.levels.includes(span.level);
-  const option = (value, title) => h("option", { value, selected: value === span.category && "" }, title);
-  const category = rated && h("select", {
-    "aria-label": words.columns.category,
-    "data-name": `category-${span.index}`,
-    onchange: (event) => decideSpan(item, span, span.level, event.target.value),
-  }, option("", words.no_category), categoriesOf(span.level).map((c) => option(c, words.categories[c])));
-  return h("div", { class: "controls" }, h("span", { class: "segments" }, levels), category);
+    h("span", { class: "quiet" }, h("del", {}, words.removed), " ", h("ins", {}, words.added)),
+  );
 }

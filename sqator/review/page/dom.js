@@ -40,6 +40,7 @@ function badge(level) {
   return h("span", { class: `badge ${level}` }, words.levels[level]);
 }
 
+const empty = (text = words.nothing) => h("p", { class: "empty" }, text);
 const number = (value) => value.toLocaleString("en");
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
@@ -48,7 +49,8 @@ const distinct = (values) => [...new Set(values.filter(Boolean))];
 
 function format(template, values) {
   return template.replace(/\{(\w+)\}/g, (_, name) =>
-    typeof values[name] === "number" ? number(values[name]) : values[name]);
+    typeof values[name] === "number" ? number(values[name]) : values[name],
+  );
 }
 
 // A map from each key to the items that have it. An item may have several keys.

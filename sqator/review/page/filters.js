@@ -14,20 +14,25 @@ const SHOWN = {
 
 function inScope(items) {
   const { from, to, ...chosen } = Object.fromEntries(new FormData(form));
-  return items.filter((item) =>
-    SCOPE.every((name) => !chosen[name] || item[name] === chosen[name])
-    && (!from || (item.date && item.date >= from))
-    && (!to || (item.date && item.date <= to)));
+  return items.filter(
+    (item) =>
+      SCOPE.every((name) => !chosen[name] || item[name] === chosen[name]) &&
+      (!from || (item.date && item.date >= from)) &&
+      (!to || (item.date && item.date <= to)),
+  );
 }
 
 function matching(items) {
   const { category, topic, show, search } = Object.fromEntries(new FormData(form));
   const wanted = search.trim().toLowerCase();
-  return inScope(items).filter((item) =>
-    (!show || SHOWN[show](item))
-    && (!category || hasCategory(item, category))
-    && (!topic || errorsOf(item).some((span) => topicOf(span) === topic))
-    && (!wanted || [item.id, item.junior, item.senior].some((t) => t.toLowerCase().includes(wanted))));
+  return inScope(items).filter(
+    (item) =>
+      (!show || SHOWN[show](item)) &&
+      (!category || hasCategory(item, category)) &&
+      (!topic || errorsOf(item).some((span) => topicOf(span) === topic)) &&
+      (!wanted ||
+        [item.id, item.junior, item.senior].some((t) => t.toLowerCase().includes(wanted))),
+  );
 }
 
 function hasCategory(item, category) {
@@ -36,7 +41,9 @@ function hasCategory(item, category) {
 
 function addOptions(name, values, titles = {}) {
   for (const value of values) {
-    field(name).append(h("option", { value }, Object.hasOwn(titles, value) ? titles[value] : value));
+    field(name).append(
+      h("option", { value }, Object.hasOwn(titles, value) ? titles[value] : value),
+    );
   }
 }
 
@@ -60,8 +67,17 @@ function drawFilters(listing) {
   field("topic").parentElement.hidden = !(listing && field("topic").value);
   const active = activeFilters();
   byId("clear").disabled = !active.length;
-  put(byId("filtered"), dotted(...active.filter((c) => !c.parentElement.hidden).map((control) =>
-    `${control.parentElement.firstChild.data}: ${control.selectedOptions?.[0].text ?? control.value}`)));
+  put(
+    byId("filtered"),
+    dotted(
+      ...active
+        .filter((c) => !c.parentElement.hidden)
+        .map(
+          (control) =>
+            `${control.parentElement.firstChild.data}: ${control.selectedOptions?.[0].text ?? control.value}`,
+        ),
+    ),
+  );
 }
 
 // A filter that could choose nothing is not offered.

@@ -9,7 +9,8 @@ function currentView() {
 
 function refilter() {
   const view = currentView();
-  for (const tab of tabs) tab.ariaCurrent = tab.hash === `#${view}` ? "page" : null;
+  for (const tab of tabs) tab.removeAttribute("aria-current");
+  tabs.find((tab) => tab.hash === `#${view}`).setAttribute("aria-current", "page");
   for (const section of document.querySelectorAll("[data-view]")) {
     section.hidden = section.dataset.view !== view;
   }

@@ -8,8 +8,9 @@ function slicer(text) {
 
 // Spans that are listed above the report, where they are numbered in this order.
 function notable(item) {
-  return item.spans.filter((span) =>
-    span.proposed[0] !== "harmless" || isError(span) || isAskedAbout(item, span));
+  return item.spans.filter(
+    (span) => span.proposed[0] !== "harmless" || isError(span) || isAskedAbout(item, span),
+  );
 }
 
 function isAskedAbout(item, span) {
@@ -19,10 +20,13 @@ function isAskedAbout(item, span) {
 // A function that gives what a span removes and adds, on the given sides.
 function changes(item) {
   const texts = { junior: slicer(item.junior), senior: slicer(item.senior) };
-  return (span, sides = ["junior", "senior"]) => sides.map((side) => {
-    const text = texts[side](...span[side]);
-    return text && h(side === "junior" ? "del" : "ins", {}, text);
-  }).filter(Boolean);
+  return (span, sides = ["junior", "senior"]) =>
+    sides
+      .map((side) => {
+        const text = texts[side](...span[side]);
+        return text && h(side === "junior" ? "del" : "ins", {}, text);
+      })
+      .filter(Boolean);
 }
 
 // The text of the last of `sides`, with the changes of all of them.
@@ -44,6 +48,11 @@ function marked(item, sides) {
 function report(item, sideBySide) {
   if (!sideBySide) return marked(item, ["junior", "senior"]);
   const titles = item.amended ? ["first_final", "corrected"] : ["draft", "final"];
-  return h("div", { class: "sides" }, ["junior", "senior"].map((side, i) =>
-    h("div", {}, h("h3", {}, words.columns[titles[i]]), marked(item, [side]))));
+  return h(
+    "div",
+    { class: "sides" },
+    ["junior", "senior"].map((side, i) =>
+      h("div", {}, h("h3", {}, words.columns[titles[i]]), marked(item, [side])),
+    ),
+  );
 }

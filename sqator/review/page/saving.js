@@ -1,6 +1,7 @@
 // Keep decisions in the browser, without any report text, and save them as labelled pairs.
 
 const STORAGE_PREFIX = "sqator:";
+const COPIED = ["id", "junior", "senior", "site", "junior_name", "senior_name", "date", "modality"];
 const casesByKey = groupBy(cases, (item) => [item.key]);
 const unsaved = new Set();
 
@@ -40,19 +41,22 @@ function asEdit(span) {
   const level = rules.levels.indexOf(span.level);
   // The model's guess at a harmless category is not worth teaching back to it.
   const category = span.decided || isError(span) ? span.category : null;
-  return { junior_range: span.junior, senior_range: span.senior, level: Math.max(level, 0), category };
+  return {
+    junior_range: span.junior,
+    senior_range: span.senior,
+    level: Math.max(level, 0),
+    category,
+  };
 }
 
 function asCorrection(item) {
-  const { id, junior, senior, site, junior_name, senior_name, date, modality } = item;
   return {
     sqator_corrections: rules.version,
-    id, junior, senior, site,
+    ...Object.fromEntries(COPIED.map((name) => [name, item[name] ?? undefined])),
     qualified: Number(!item.error),
     // `edits` must account for the verdict, so an error that nobody has placed or rated has none.
     edits: item.error && !isPlaced(item) ? undefined : item.spans.map(asEdit),
     decisions: item.spans.filter((span) => span.decided).map(asEdit),
-    case: { junior_name, senior_name, date, modality },
   };
 }
 
@@ -72,8 +76,14 @@ function save() {
 function drawSaved() {
   const count = decidedCases().length;
   byId("save").disabled = !count;
-  put(byId("saved"), count && dotted(
-    format(words.saved, { count }), unsaved.size && format(words.unsaved, { count: unsaved.size })));
+  put(
+    byId("saved"),
+    count &&
+      dotted(
+        format(words.saved, { count }),
+        unsaved.size && format(words.unsaved, { count: unsaved.size }),
+      ),
+  );
 }
 
 function startSaving() {

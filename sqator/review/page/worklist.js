@@ -16,33 +16,55 @@ function choose(index) {
   row?.scrollIntoView({ block: narrow.matches ? "start" : "nearest" });
 }
 
-// The worst error of each category, since the impression often repeats one.
+// Of an error that is repeated, the last of the worst: the impression gives the diagnosis.
+function headlines(spans) {
+  const rank = (span) => rules.worstFirst.indexOf(span.level);
+  const sorted = [...spans].sort((a, b) => rank(a) - rank(b));
+  const groups = groupBy(sorted, (span) => [dotted(span.category, span.finding) || span.level]);
+  return [...groups.values()].map((own) => own.filter((s) => s.level === own[0].level).pop());
+}
+
 function summary(item) {
-  const spans = currentView() === "label" ? [item.doubt] : errorsOf(item);
-  spans.sort((a, b) => rules.worstFirst.indexOf(a.level) - rules.worstFirst.indexOf(b.level));
+  const spans = headlines(currentView() === "label" ? [item.doubt] : errorsOf(item));
   const quoted = (span) => ["junior", "senior"].map((side) => slicer(item[side])(...span[side]));
-  const title = (span) => isError(span) && briefTitle(span);
-  const worst = [...groupBy(spans, (span) => [span.category ?? span.level]).values()].map(([span]) => span);
-  if (worst.length) return dotted(...worst.map((span) => title(span) || quoted(span).join(" → ")));
+  const title = (span) => (isError(span) && briefTitle(span)) || quoted(span).join(" → ");
+  if (spans.length) return dotted(...spans.map(title));
   return item.level === "harmless" ? wordingCount(item.spans.length) : words.levels[item.level];
 }
 
 function caseRow(item, index) {
   const chosen = index === worklist.chosen;
-  return h("li", {}, button(`case-${index}`, [
-    badge(item.level),
-    h("span", { class: "title" }, summary(item)),
-    caseTags(item),
-    h("span", { class: "who quiet" }, dotted(item.id, item.date, item.modality, item.junior_name)),
-  ], () => choose(index), { class: "row", "aria-current": chosen && "true" }));
+  return h(
+    "li",
+    {},
+    button(
+      `case-${index}`,
+      [
+        badge(item.level),
+        h("span", { class: "title" }, summary(item)),
+        caseTags(item),
+        h(
+          "span",
+          { class: "who quiet" },
+          dotted(item.id, item.date, item.modality, item.junior_name),
+        ),
+      ],
+      () => choose(index),
+      { class: "row", "aria-current": chosen && "true", tabindex: chosen ? 0 : -1 },
+    ),
+  );
 }
 
 function pager(first, last, count) {
   const turn = (name, index, possible) =>
     button(name, words[name], () => choose(index), { disabled: !possible && "" });
-  return h("div", { class: "pager line" },
+  return h(
+    "div",
+    { class: "pager line" },
     h("span", { class: "quiet" }, format(words.range, { first: first + 1, last, count })),
-    turn("previous", first - PAGE, first > 0), turn("next", last, last < count));
+    turn("previous", first - PAGE, first > 0),
+    turn("next", last, last < count),
+  );
 }
 
 function drawWorklist() {
@@ -51,7 +73,7 @@ function drawWorklist() {
   const rows = items.slice(first, first + PAGE).map((item, i) => caseRow(item, first + i));
   byId("cases").append(detail);
   detail.hidden = !rows.length;
-  if (!rows.length) return put(byId("list"), h("p", { class: "empty" }, words.nothing));
+  if (!rows.length) return put(byId("list"), empty());
   put(byId("list"), h("ol", {}, rows), pager(first, first + rows.length, items.length));
   put(detail, caseDetail(items[chosen]));
   if (narrow.matches) rows[chosen - first].append(detail);
@@ -61,15 +83,18 @@ function drawWorklist() {
 function drawPaper() {
   const { items } = worklist;
   const limit = format(words.print_limit, { shown: PRINTED, count: items.length });
-  put(byId("paper"),
+  put(
+    byId("paper"),
     items.length > PRINTED && h("p", {}, limit),
-    items.slice(0, PRINTED).map((item) => h("article", {}, caseDetail(item, true))));
+    items.slice(0, PRINTED).map((item) => h("article", {}, caseDetail(item, true))),
+  );
 }
 
 function stepWithKey(event) {
   const inList = event.target.matches(".row");
   const steps = { j: 1, k: -1, ArrowDown: inList && 1, ArrowUp: inList && -1 };
-  const typing = event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey;
+  const typing =
+    event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey;
   if (!steps[event.key] || typing || !worklist.items.length) return;
   event.preventDefault();
   choose(worklist.chosen + steps[event.key]);
