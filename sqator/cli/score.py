@@ -3,9 +3,10 @@
 import heapq
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
@@ -16,6 +17,10 @@ from sqator.cli.model import add_model_options, load_model
 from sqator.cli.reading import add_reading_options, open_source
 from sqator.records import Result, Skipped
 from sqator.results import error_reasons, unused_path, write_results
+
+if TYPE_CHECKING:
+    from sqator.readers.source import Source
+    from sqator.scoring.scorer import Scorer
 
 _LISTED = 10
 
@@ -63,11 +68,15 @@ def run(args: Namespace) -> None:
         from sqator.cli.score_on_ray import run as run_on_ray
 
         return run_on_ray(args)
+    score_files(args, lambda scorer, source: scorer.stream(source))
+
+
+def score_files(args: Namespace, stream: "Callable[[Scorer, Source], Iterator[Result]]") -> None:
     source = open_source(args)
     _check_paths(source.paths, args.out)
     scorer = load_model(args)
     tally = _Tally()
-    results = tally.watch(scorer.stream(source))
+    results = tally.watch(stream(scorer, source))
     amendments = cache(lambda: [_amendment(result) for result in scorer.stream(source.amendments)])
     console = display.console()
     if args.out:
