@@ -79,7 +79,7 @@ def _stacked(upper: Sequence[str], lower: Sequence[str], named: set[str]) -> lis
 def _row(line: Line, names: list[str], width: int, header: list[list[str]]) -> Row:
     where, cells = line
     stripped = [cell.strip(" \t\r\n\ufeff") for cell in cells]
-    if stripped in header:
+    if any(all(x in ("", y) for x, y in zip_longest(stripped, above)) for above in header):
         return Row(where, {}, "it repeats the header", aside=True)
     filled = list(filter(None, stripped)) or [""]
     if _is_footer(filled[0]) and all(_is_footer(x) or not any(map(str.isalpha, x)) for x in filled):

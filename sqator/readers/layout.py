@@ -7,9 +7,11 @@ from sqator.readers.columns import Columns, Unrecognised
 from sqator.readers.labels import read_label
 from sqator.readers.options import Reading
 from sqator.readers.table import Table
-from sqator.readers.vocabulary import stage
+from sqator.readers.vocabulary import PARTS, stage
 
 Names = tuple[str, ...]
+_TEXT_ROLES = {"junior", "senior", "text"}
+_OWN_TEXTS: dict[str, Names] = {"junior": ("junior",), "senior": ("senior",)}
 _OWN_KEYS = {"id": "id", "label": "qualified", "site": "site"}
 
 
@@ -33,26 +35,34 @@ class Layout:
 
 
 def choose_layout(table: Table, reading: Reading, name: str, side: str | None) -> Layout:
+    """`side` says whose versions the table holds, if the user said so."""
     if table.standard:
         return Layout({"text": ("text",)}, {key: key for key in table.columns if key != "text"})
+    if not table.columns:
+        where, _, problem, _ = table.sample[0]
+        raise Unrecognised(f"{name}, {where}: {problem or 'it is empty'}. Correct the file.")
     columns = Columns(table, reading, name, side)
-    is_own = {"junior", "senior"} <= {*table.columns} and not {
-        "junior",
-        "senior",
-        "text",
-    } & columns.named.keys()
-    # In a table, junior and senior may be the doctors, beside a draft and a final column.
-    if is_own and (
-        table.has_records or not (columns.reports("draft") and columns.reports("final"))
-    ):
-        texts, side = {"junior": ("junior",), "senior": ("senior",)}, None
-    else:
-        texts, side = _texts(columns, side)
-    own = texts.get("junior") == ("junior",)
-    fields = _fields(columns, reading, "junior" in texts, own)
+    own = _has_own_keys(columns)
+    texts, side = (_OWN_TEXTS, None) if own else _texts(columns, side)
+    fields = _fields(columns, reading, has_pairs="junior" in texts)
+    if own:
+        for role, key in _OWN_KEYS.items():
+            # A record far down may have a key that the first ones lack.
+            if key != fields.get("grade") and (key in table.columns or role not in fields):
+                fields[role] = key
+    fields |= {role: names[0] for role, names in columns.named.items() if role not in _TEXT_ROLES}
     label = columns.meanings.get(fields.get("label", ""))
     yes = True if label is None else {"label": True, "fault": False}.get(label.kind)
     return Layout(texts, fields, side, yes, verbatim=own and table.has_records)
+
+
+def _has_own_keys(columns: Columns) -> bool:
+    if not _OWN_TEXTS.keys() <= {*columns.table.columns} or _TEXT_ROLES & columns.named.keys():
+        return False
+    # They may be the doctors, beside a draft and a final column.
+    return not (
+        _OWN_TEXTS.keys() <= {*columns.of("person")} and columns.of(*PARTS, test=lambda m: m.side)
+    )
 
 
 def _texts(columns: Columns, given: str | None) -> tuple[dict[str, Names], str | None]:
@@ -64,15 +74,13 @@ def _texts(columns: Columns, given: str | None) -> tuple[dict[str, Names], str |
     # Beside the findings, 初步诊断 is the referring doctor's diagnosis.
     if bare.keys() - {"impression"} and all(map(columns.is_vague, sided)):
         return _one_side(columns, bare), None
-    if (
-        bool(draft) != bool(final)
-        and bare.keys() == (draft or final).keys()
-        and not _status(columns)
-    ):
+    has_versions = any(_stages(columns, column) > 1 for column in _status(columns))
+    # Beside "Preliminary Report", a plain "Report" is the final one, and the other way round.
+    if not (draft and final) and bare.keys() == (draft or final).keys() and not has_versions:
         draft, final = draft or bare, final or bare
     if draft and final:
         return _both_sides(columns, draft, final), None
-    if bare and sided and not _status(columns):
+    if bare and sided and not has_versions:
         raise InputError(
             f"{columns.name} has {', '.join([*bare.values(), *sided])}, which make no draft and "
             "final report. Name them with --junior-column and --senior-column. If it holds no "
@@ -107,7 +115,7 @@ def _both_sides(columns: Columns, draft: dict[str, str], final: dict[str, str]) 
     return texts | ({"addendum": (*later.values(),)} if later else {})
 
 
-def _fields(columns: Columns, reading: Reading, has_pairs: bool, own: bool) -> dict[str, str]:
+def _fields(columns: Columns, reading: Reading, has_pairs: bool) -> dict[str, str]:
     found = {
         "id": _ids(columns),
         "junior_name": columns.of("person", test=lambda m: m.side == "draft"),
@@ -128,17 +136,7 @@ def _fields(columns: Columns, reading: Reading, has_pairs: bool, own: bool) -> d
         times.sort(key=lambda column: -len({*columns.table.texts(column)}))  # a version's own
         found |= {"status": _status(columns), "author": authors, "time": times}
         found["version"] = [c for c in columns.of("version") if c not in found["status"]]
-    chosen = {role: names[0] for role, names in found.items() if names}
-    if own:
-        # A record far down may have a key that the first ones lack.
-        chosen |= {
-            r: key
-            for r, key in _OWN_KEYS.items()
-            if key != chosen.get("grade") and (key in columns.table.columns or r not in chosen)
-        }
-    return chosen | {
-        r: c[0] for r, c in columns.named.items() if r not in ("junior", "senior", "text")
-    }
+    return {role: names[0] for role, names in found.items() if names}
 
 
 def _ids(columns: Columns) -> list[str]:
@@ -150,14 +148,16 @@ def _ids(columns: Columns) -> list[str]:
 
 def _status(columns: Columns) -> list[str]:
     """The columns that tell most stages apart come first."""
-
-    def stages(column: str) -> int:
-        return len({stage(text) for text in {*columns.table.texts(column)}} - {None, "void"})
-
     if named := columns.named.get("status"):
         return [*named]
-    likely = [column for column in columns.of("version") if stages(column)]
-    return sorted(columns.of("status") + likely, key=lambda column: -stages(column))
+    found = columns.of("status", test=lambda m: "exam" not in m.words)
+    # An exam's status may be "Completed" beside every version.
+    found += [c for c in columns.of("status", "version") if _stages(columns, c) > 1]
+    return sorted(found, key=lambda column: -_stages(columns, column))
+
+
+def _stages(columns: Columns, column: str) -> int:
+    return len({stage(text) for text in {*columns.table.texts(column)}} - {None, "void"})
 
 
 def _verdicts(columns: Columns, reading: Reading) -> dict[str, list[str]]:

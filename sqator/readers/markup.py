@@ -9,12 +9,12 @@ from sqator.errors import InputError
 _BLOCK = re.compile("p|div|br|li|ul|ol|tr|table|h[1-6]|hr|pre|blockquote|section|d[ltd]")
 _OTHER = (
     "html|head|body|title|meta|link|style|script|span|font|[biusa]|em|strong|su[bp]|small|big|t[dh]"
-    r"|tbody|thead|tfoot|col|colgroup|caption|img|center|mark|ins|del|strike|label|[a-z]:[a-z]+"
+    r"|tbody|thead|tfoot|col|colgroup|caption|img|center|mark|ins|del|strike|label|nobr|[a-z]:[a-z]+"
 )
 # Only known tags, whose attributes have values: "<5 mm" and "a<b and c>d" are text.
 _TAG = (
     rf"</?(?:{_BLOCK.pattern}|{_OTHER})"
-    r"""(?:\s+(?:[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)|nowrap))*+\s*/?>"""
+    r"""(?:\s+(?:[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)|nowrap|x:\w+))*+\s*/?>"""
 )
 _HAS_TAG = re.compile(_TAG, re.IGNORECASE)
 _BARE_BRACKET = re.compile(rf"(?!{_TAG}|<!--|<!doctype|<\?xml)<", re.IGNORECASE)
@@ -26,7 +26,7 @@ def plain(text: str) -> str:
     if text.lstrip().startswith("{\\rtf"):
         return _tidy(_from_rtf(text))
     if _HAS_TAG.search(text):
-        return element_text(parse_html(text))
+        return element_text(parse_html(_BARE_BRACKET.sub("&lt;", text)))
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
@@ -34,7 +34,7 @@ def parse_html(text: str) -> Any:
     from lxml import etree
 
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    root = etree.fromstring(_BARE_BRACKET.sub("&lt;", text).encode(errors="replace"), parser)
+    root = etree.fromstring(text.encode(errors="replace"), parser)
     root = etree.Element("html") if root is None else root
     # Struck-out text is what an editor removed.
     etree.strip_elements(root, "head", "style", "script", "del", "strike", with_tail=False)
@@ -52,7 +52,7 @@ def _from_rtf(text: str) -> str:
     from striprtf.striprtf import rtf_to_text
 
     try:
-        return str(rtf_to_text(text))
+        return str(rtf_to_text(text))  # type: ignore[no-untyped-call]
     except (ValueError, LookupError, TypeError, OverflowError):
         raise InputError("its RTF is damaged") from None
 

@@ -23,6 +23,11 @@ class Version(NamedTuple):
     order: DateOrder | None
     problem: str | None = None
 
+    @property
+    def author(self) -> object:
+        """报告医生 is the junior beside 审核医生, but alone it is whoever saved the version."""
+        return self.record.get("author") or self.record.get("junior_name")
+
 
 class NoDraft(InputError):
     pass
@@ -47,7 +52,7 @@ def _outcome(given: Sequence[Version], order: DateOrder) -> tuple[list[Version],
     if None in stages:
         return _by_time(given, keys)
     if "final" not in stages:
-        return "it has no final report"
+        return "it has no final report; if it should, give --final-status"
     ranks = [_RANKS[version.stage or ""] for version in given]
     places = sorted(range(len(given)), key=lambda at: (keys[at], ranks[at]))
     versions = [given[at] for at in places]
@@ -80,7 +85,7 @@ def _by_time(given: Sequence[Version], keys: list[Any]) -> tuple[list[Version], 
     final = len(versions) - 1
     if any(v.stage == "final" for v in versions[:final]) or versions[final].stage == "draft":
         return "its times contradict the names of the files; give --drafts FILE"
-    authors = [version.record.get("author") for version in versions]
+    authors = [version.author for version in versions]
     others = [at for at in range(final) if authors[at] != authors[final]]
     return versions, others[-1] if others else final - 1, final
 

@@ -7,13 +7,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter
 
-from sqator.errors import InputError
 from sqator.readers.cells import as_name
 from sqator.readers.labels import read_label
 from sqator.records import CATEGORIES, HARMLESS, LEVELS, Case, Edit, Pair, Skipped, why_unusable
-
-CORRECTIONS = "sqator_corrections"  # marks a reviewer's decision, with the version of its format
-CORRECTIONS_VERSION = 1
 
 
 class _Edit(BaseModel):
@@ -53,13 +49,6 @@ def to_pair(record: Mapping[str, Any], where: str, labelled: bool = False) -> Pa
 
 def skip(name: object, where: str, problem: object) -> Skipped:
     return Skipped(_id(name, where), f"{where}: {problem}")
-
-
-def is_correction(record: Mapping[str, Any], file: str) -> bool:
-    version = record.get(CORRECTIONS)
-    if version not in (None, "", CORRECTIONS_VERSION, str(CORRECTIONS_VERSION)):
-        raise InputError(f"{file} holds corrections in a newer format. Upgrade Sqator.")
-    return bool(version)
 
 
 def _id(name: object, where: str) -> str | int:

@@ -40,7 +40,7 @@ def _text(cell: object) -> str:
             "a report has exactly 32,767 characters, where Excel cuts a cell; "
             "export it without Excel"
         )
-    return plain(cell or "")
+    return plain((cell or "").replace("\0", ""))  # NULs pad fixed-width fields
 
 
 def _lacks_heading(text: str, section: str) -> bool:

@@ -6,18 +6,15 @@ from pathlib import Path
 
 from sqator.errors import InputError
 from sqator.readers import radevalx
-from sqator.readers.cells import as_id
 from sqator.readers.columns import Unrecognised
-from sqator.readers.fields import Fields
+from sqator.readers.corrections import holds_corrections, is_correction
 from sqator.readers.formats.detect import read_tables
 from sqator.readers.layout import choose_layout
 from sqator.readers.options import AUTOMATIC, Reading
-from sqator.readers.ordering import Version
-from sqator.readers.record import is_correction, skip, to_pair
-from sqator.readers.sections import join
+from sqator.readers.record import skip
+from sqator.readers.rows import RowReader
 from sqator.readers.table import Row, Table
 from sqator.readers.versions import Versions
-from sqator.readers.vocabulary import side_in
 from sqator.records import Pair, Skipped
 
 
@@ -55,50 +52,51 @@ class Source:
     def _rows(self) -> Iterator[Pair | Skipped]:
         versions, has_pairs = Versions(self._labelled, self.unused, self.amendments), False
         for path in self.paths:
-            for table, fields in self._tables(path):
-                rows = self._cases(table, path)
-                if fields.layout.has_pairs:
+            for reader in self._readers(path):
+                rows = self._cases(reader.table, path)
+                if reader.layout.has_pairs:
                     has_pairs = True
-                    yield from (self._pair(row, fields, path) for row in rows)
-                else:
-                    for version in self._versions(rows, table, fields, path):
-                        versions.add(version, str(path))
+                    yield from self._pairs(reader, rows, path)
+                    continue
+                listed = list(rows)
+                if side := self._stated_side(path) or reader.named_side(listed, path):
+                    self._note(_name(path, reader.table), f"it holds the {side}s")
+                for version in reader.versions(listed, path, side):
+                    versions.add(version, str(path))
         yield from versions.pairs(required=not has_pairs)
 
-    def _tables(self, path: Path) -> Iterator[tuple[Table, Fields]]:
-        """Those with reports. A cover sheet or a legend beside them is only listed."""
+    def _readers(self, path: Path) -> Iterator[RowReader]:
+        """One for each table with reports. A cover sheet or a legend beside them is only listed."""
+        # The options describe the hospital's export, and not what the review page saved.
+        reading = AUTOMATIC if holds_corrections(path) else self._reading
         refusals: list[InputError] = []
         used = False
-        for table in read_tables(path, self._reading):
-            if not table.sample:
-                continue
-            name = f"{path}, sheet {table.sheet}" if table.sheet else str(path)
-            is_correction(table.sample[0].values, name)  # a later format may have other keys
+        for table in (table for table in read_tables(path, reading) if table.sample):
+            name = _name(path, table)
+            is_correction(table.sample[0].values, path)  # a later format may have other keys
             table = radevalx.as_pairs(table) if radevalx.is_radevalx(table.columns) else table
             try:
-                layout = choose_layout(table, self._reading, name, self._stated_side(path))
+                layout = choose_layout(table, reading, name, self._stated_side(path))
             except Unrecognised as error:
                 refusals.append(error)
                 self.unused.append(Skipped(table.sheet or None, f"{name}: no report text found"))
-                continue
-            fields, used = Fields(table, layout, self._reading), True
-            self._announce(name, table, fields)
-            yield table, fields
+            else:
+                used = True
+                yield self._announced(RowReader(table, layout, reading), name)
         if not used:
             empty = InputError(f"{path} is empty of reports. Give at least one pair of reports.")
             raise refusals[0] if refusals else empty
 
-    def _announce(self, name: str, table: Table, fields: Fields) -> None:
-        layout = fields.layout
-        only_grades = "grade" in layout.fields and not table.texts(layout.fields.get("label", ""))
-        if self._labelled and only_grades and not self._reading.qualified_grades:
+    def _announced(self, reader: RowReader, name: str) -> RowReader:
+        if self._labelled and reader.lacks_grade_mapping:
             raise InputError(
-                f"{name}: {layout.fields['grade']} holds grades, and sites differ on which "
+                f"{name}: {reader.layout.fields['grade']} holds grades, and sites differ on which "
                 "are good. Say which pass, as in --qualified-grades 甲,乙 or 1-2 or 90-100."
             )
-        self._note(name, table.standard or layout.describe(table))
-        if fields.dates_unclear:
+        self._note(name, reader.table.standard or reader.layout.describe(reader.table))
+        if reader.dates_unclear:
             self._note(name, "dates such as 03/04/2026 need --date-order dmy or mdy")
+        return reader
 
     def _note(self, name: str, note: str) -> None:
         """Once, however many files are alike."""
@@ -113,65 +111,29 @@ class Source:
             else:
                 yield row
 
-    def _pair(self, row: Row, fields: Fields, path: Path) -> Pair | Skipped:
-        record, corrected = fields.record(row), is_correction(row.values, str(path))
-        junior, senior = fields.parts(row, "junior"), fields.parts(row, "senior")
-        try:
-            if row.problem:
-                raise InputError(row.problem)
-            as_given = fields.layout.verbatim or (record["edits"] and len(junior + senior) == 2)
-            record["junior"], record["senior"] = (
-                junior + senior if as_given else join(junior, senior)
-            )
-            later = join(fields.parts(row, "addendum"), [])[0]
-        except InputError as error:
-            return skip(record.get("id"), row.where, error)
-        pair = to_pair(record, row.where, self._labelled)
-        if isinstance(pair, Pair) and corrected:
-            self.corrections.append(pair)
-        if isinstance(pair, Pair) and later.strip():
-            amended = f"{pair.senior}\n{later}"
-            self.amendments.append(Pair(pair.id, pair.senior, amended, case=pair.case))
-        return pair
-
-    def _versions(
-        self, rows: Iterator[Row], table: Table, fields: Fields, path: Path
-    ) -> Iterator[Version]:
-        status = fields.layout.fields.get("status", "")
-        has_status = any(map(fields.stage, table.texts(status)))
-        stated = self._stated_side(path)
-        side = stated or (None if has_status else self._named_side(table, fields, path))
-        if side:
-            self._note(f"{path} {table.sheet}".strip(), f"it holds the {side}s")
+    def _pairs(
+        self, reader: RowReader, rows: Iterator[Row], path: Path
+    ) -> Iterator[Pair | Skipped]:
         for row in rows:
-            record, problem = fields.record(row), row.problem
-            stage = fields.stage(record.get("status")) if has_status else None
-            # Among the finals, a status still tells the later corrections.
-            stage = stage if stage in ("later", "void") and side != "draft" else side or stage
-            if has_status and stage is None:
-                problem = problem or (
-                    "its status is unknown; name it with --draft-status, --final-status or "
-                    "--amended-status"
-                )
-            parts = fields.parts(row, "text")
-            yield Version(f"{path}, {row.where}", stage, parts, record, fields.order, problem)
+            pair, amendment = reader.pair(row, self._labelled)
+            if is_correction(row.values, path) and isinstance(pair, Pair):
+                self.corrections.append(pair)
+            if amendment:
+                self.amendments.append(amendment)
+            yield pair
 
     def _stated_side(self, path: Path) -> str | None:
         if not self._drafts:
             return None
         return "draft" if path.resolve() in self._drafts else "final"
 
-    def _named_side(self, table: Table, fields: Fields, path: Path) -> str | None:
-        """By the name of the column, sheet or file, unless ids repeat: then it holds both."""
-        ids = [as_id(text) for text in table.texts(fields.layout.fields.get("id", ""))]
-        if len(set(ids)) < 0.9 * len(ids):
-            return None
-        side = fields.layout.side or side_in(table.sheet) or side_in(path.stem)
-        return side if side != "later" else None
-
 
 def to_stderr(line: str) -> None:
     print(f"Reading {line}", file=sys.stderr)
+
+
+def _name(path: Path, table: Table) -> str:
+    return f"{path}, sheet {table.sheet}" if table.sheet else str(path)
 
 
 def _files(path: Path) -> list[Path]:

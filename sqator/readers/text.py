@@ -1,6 +1,7 @@
 """Turn a user's bytes into text."""
 
 import codecs
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,9 @@ from sqator.errors import InputError
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _LEGACY = ("gb18030", "cp1252")
-_BLOCK, _SAMPLE = 512, 200_000
+_BLOCK, _SAMPLE = 4096, 200_000
+# Long stretches of ASCII would outweigh a few Chinese words. Cut in twos, UTF-16 stays aligned.
+_PLAIN = re.compile(rb"(?<=[ -~\s]{8})(?:[ -~\s]{2})+(?=[ -~\s]{8})")
 
 
 def detect(data: bytes, declared: Sequence[str] = ()) -> str | None:
@@ -18,10 +21,8 @@ def detect(data: bytes, declared: Sequence[str] = ()) -> str | None:
     import chardet
 
     candidates = (*_UNICODE, *(declared or _LEGACY))
-    found = chardet.detect(
-        data, max_bytes=_SAMPLE, include_encodings=candidates, compat_names=False
-    )
-    return found["encoding"]
+    sample = _PLAIN.sub(b"", data)
+    return chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
 
 
 def encoding_of(path: Path, given: str | None = None, declared: Sequence[str] = ()) -> str:

@@ -14,7 +14,7 @@ _NO_DRAFTS = (
     "no draft, only one version of each report or only final ones. Ask for an export of the "
     "report's history or audit trail, or keep the preliminary HL7 or FHIR messages. If the "
     "drafts are in another file, add --drafts FILE; if in a column, give --junior-column and "
-    "--senior-column."
+    "--senior-column; if in other rows, give --id-column."
 )
 
 
@@ -62,6 +62,8 @@ class Versions:
         if problem := draft.problem or final.problem:
             raise InputError(problem)
         pair = to_pair(_record(draft, final, versions), draft.where, self._labelled)
+        if isinstance(pair, Skipped):
+            self._leave(final, "the final version of a pair that was skipped")
         places = {id(version): at for at, version in enumerate(versions)}
         for version in given:
             at = places.get(id(version))
@@ -122,7 +124,8 @@ def _record(draft: Version, final: Version, others: list[Version]) -> dict[str, 
     record: dict[str, Any] = {}
     for version in (*others, draft, final):
         record |= {key: value for key, value in version.record.items() if value not in (None, "")}
-    record["junior_name"] = draft.record.get("author") or record.get("junior_name")
-    record["senior_name"] = final.record.get("author") or record.get("senior_name")
+    junior = draft.record.get("junior_name") or draft.author or record.get("junior_name")
+    signer = final.record.get("author") or (final.author if final.author != junior else None)
+    record |= {"junior_name": junior, "senior_name": record.get("senior_name") or signer}
     record["junior"], record["senior"] = join(draft.parts, final.parts)
     return record | {"id": as_id(record["id"])}

@@ -66,7 +66,7 @@ def stage(status: str) -> str | None:
     for text in (status, *re.findall(r"[^\W\d]{2,}(?: \w+)*", status[:_LONGEST_NAME])[:1]):
         key = fold(text)
         known = _STATUSES.get(key) or _STATUSES.get(re.sub("(report|result|报告)$", "", key))
-        if known or (known := _side(_lists(key[:_LONGEST_NAME]) or frozenset())):
+        if known or (known := _side(frozenset().union(*_split(key[:_LONGEST_NAME]) or ()))):
             return known
     return None
 
@@ -79,9 +79,12 @@ def side_in(title: str) -> str | None:
 
 
 def _meaning(key: str) -> Meaning | None:
-    words = _lists(key)
+    split = [lists for lists in _split(key) or () if lists != {"filler"}]
+    words: frozenset[str] = frozenset().union(*split)
     if not words:
         return None
+    if split[-1] & {*PARTS}:  # 审核医生所见 is a report, and "Report By" a person
+        words -= {"person"}
     side = _side(words)
     kind = next((kind for kind in _KINDS if kind in words), "text" if side else "other")
     if kind in ("id", "name") and "role" in words:
@@ -94,22 +97,22 @@ def _meaning(key: str) -> Meaning | None:
         kind = "findings"
     elif kind == "version" and side:  # as in "final version"
         kind = "text"
-    if kind == "other" or (kind in PARTS and {"draft", "final"} <= words):
+    if kind == "other" or (kind in PARTS and side is None and words & _SIDES):
         return None
     return Meaning(kind, side, words)
 
 
 def _side(words: frozenset[str]) -> str | None:
-    sides = words & _SIDES
+    sides = words & _SIDES - ({"final"} if "early" in words else set())
     return "later" if "later" in sides else next(iter(sides)) if len(sides) == 1 else None
 
 
 @lru_cache(maxsize=4096)
-def _lists(key: str) -> frozenset[str] | None:
-    """The lists of the words that make up the key, longest first. None if some part is no word."""
+def _split(key: str) -> tuple[frozenset[str], ...] | None:
+    """For each word of the key, the lists that hold it. None if some part is no word."""
     if not key:
-        return frozenset()
+        return ()
     for end in range(len(key), 0, -1):
-        if key[:end] in _WORDS and (rest := _lists(key[end:])) is not None:
-            return _WORDS[key[:end]] | rest
+        if key[:end] in _WORDS and (rest := _split(key[end:])) is not None:
+            return _WORDS[key[:end]], *rest
     return None

@@ -8,6 +8,8 @@ import pytest
 
 import sqator
 from sqator.cli.main import main
+from sqator.training.config import load_config
+from sqator.training.data import own_pairs
 
 SWAP = {"id": "007", "junior": "Small left pneumothorax.", "senior": "Small right pneumothorax."}
 
@@ -144,3 +146,77 @@ def test_training_without_its_extra_says_which_to_install():
     done = subprocess.run([sys.executable, "-c", code, "train"], capture_output=True, text=True)
     assert done.returncode == 2
     assert 'pip install ".[train]"' in done.stderr
+
+
+VERSIONS = """id,status,report
+1,Draft,No mass.
+1,Draft,Small left pneumothorax.
+1,Final,Small right pneumothorax.
+1,Corrected,Large right pneumothorax.
+"""
+
+
+def test_unused_rows_and_later_corrections_are_shown_and_saved(run, tmp_path):
+    (tmp_path / "in.csv").write_text(VERSIONS)
+    summary = run("score", "in.csv", "--out", "out.jsonl")
+    assert "Unused rows: 1" in summary and "Later corrections: 1" in summary
+    assert len(lines_of(tmp_path / "out.jsonl")) == 1
+    draft, correction = lines_of(tmp_path / "out.unused.jsonl")
+    assert draft == {"id": "1", "reason": "in.csv, line 2: an earlier draft"}
+    assert correction["reason"].startswith("corrected after signing")
+    run("score", "in.csv", "--out", "out.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx")["unused"].max_row == 3
+    (tmp_path / "in.jsonl").write_text(json.dumps(SWAP))
+    run("score", "in.jsonl", "--out", "out.jsonl")
+    assert not (tmp_path / "out.unused.jsonl").exists()
+
+
+def test_the_mapping_is_printed_beside_json_and_options_change_it(tmp_path, capsys):
+    (path := tmp_path / "in.csv").write_text("A,B,等级\nNo mass.,A mass.,丙\n", "utf-8")
+    options = ["--junior-column", "A", "--senior-column", "B", "--qualified-grades", "甲,乙"]
+    assert main(["evaluate", str(path), "--json", *options]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["unqualified"] == 1
+    assert "junior = A; senior = B; grade = 等级" in err
+
+
+def test_a_correction_replaces_a_label(run, tmp_path):
+    rows = [SWAP | {"qualified": 0}, SWAP | {"id": "8", "qualified": 0}]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    correction = SWAP | {"qualified": 1, "edits": [], "sqator_corrections": 1}
+    (saved := tmp_path / "corrections (1).txt").write_text(json.dumps(correction))
+    for files, counts in ([saved, "in.jsonl"], (2, 1)), ([saved], (1, 0)):
+        figures = json.loads(run("evaluate", *files, "--json"))
+        assert (figures["pairs"], figures["unqualified"]) == counts
+    (tmp_path / "in.csv").write_text(f"id,A,B,grade\n007,{SWAP['junior']},{SWAP['senior']},4")
+    options = ["--junior-column", "A", "--senior-column", "B", "--qualified-grades", "2"]
+    assert json.loads(run("evaluate", "in.csv", saved, "--json", *options))["unqualified"] == 0
+    config = load_config(data=tmp_path / "in.jsonl", corrections=[saved])
+    assert [pair.qualified for pair in own_pairs(config, config.data)] == [True, False]
+    assert load_config(corrections=[saved]).data == saved
+    saved.write_text(json.dumps({"sqator_corrections": 2}))
+    assert "Upgrade Sqator" in run("evaluate", saved, status=2)
+
+
+def test_options_add_to_the_reading_settings_of_a_configuration(tmp_path):
+    (path := tmp_path / "site.yaml").write_text("reading: {draft_status: 1, sheet: March}")
+    reading = load_config(str(path), reading={"sheet": "April"}).reading
+    assert (reading.draft_status, reading.sheet) == (("1",), "April")
+    with pytest.raises(sqator.InputError, match=r"reading\.shet: no such setting"):
+        load_config(reading={"shet": "April"})
+
+
+def test_with_major_only_a_minor_wrong_side_still_counts(run, tmp_path):
+    edit = {"junior_range": [6, 10], "senior_range": [6, 11], "level": 1}
+    rows = [SWAP | {"qualified": 0, "edits": [edit | {"category": x}]} for x in ("side", "site")]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    figures = json.loads(run("evaluate", "in.jsonl", "--json", "--major-only"))
+    assert (figures["unqualified"], figures["spans"]["precision"]) == (1, 0.5)
+
+
+def test_help_loads_no_model_or_format_library():
+    code = (
+        "import sys; from sqator.cli import calibrate, compare, diff, evaluate, score, train;"
+        "print({'onnxruntime', 'numpy', 'pyarrow', 'lxml', 'chardet'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

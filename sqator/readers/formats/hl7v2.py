@@ -11,7 +11,7 @@ from sqator.readers.vocabulary import VALUES
 
 _FRAMING = "\x0b\x1c\r\n\ufeff"  # with MLLP's start and end of block
 _CHARSET = re.compile(rb"MSH(?:\|[^|\r\n]*){16}\|([^|~\r\n]+)")
-_SEGMENT = re.compile(r"[A-Z][A-Z\d]{2}(?:\||$)")
+_NAME = re.compile(r"[A-Z][A-Z\d]{2}")
 _UID = re.compile(r"\d+(\.\d+){4,}")
 _FORMATTING = ("H", "N", ".in", ".ti")  # highlights and indents
 
@@ -36,14 +36,19 @@ def _messages(file: TextIO) -> Iterator[tuple[str, list[str]]]:
             if segments:
                 yield where, segments
             where, segments = f"line {number}", [line.lstrip()]
-        elif not (segments and line.strip()):
-            continue
-        elif _SEGMENT.match(line.lstrip().replace(segments[0][3], "|", 1)):
-            segments.append(line.lstrip())
-        else:  # a line break that the sender did not escape
-            segments[-1] += "\n" + line
+        elif segments and line.strip():
+            separator, last = segments[0][3], segments[-1]
+            in_text = last.startswith("OBX") and last.count(separator) == 5
+            if in_text and not _is_segment(line.lstrip(), separator):
+                segments[-1] += "\n" + line  # a line break that the sender did not escape
+            elif separator in line:  # and not a line of a log
+                segments.append(line.lstrip())
     if segments:
         yield where, segments
+
+
+def _is_segment(line: str, separator: str) -> bool:
+    return bool(_NAME.match(line)) and line[3:4] == separator
 
 
 def _rows(where: str, segments: list[str]) -> Iterator[Row]:
@@ -64,9 +69,12 @@ def _rows(where: str, segments: list[str]) -> Iterator[Row]:
     if not orders or _first(message[0], 9) in ("ORM", "OMI", "OMG", "ORR"):
         yield Row(where, {}, "the message holds no report", aside=True)
         return
+    whole = all(_is_segment(line, segments[0][3]) for line in segments)
     for request, *observations in orders:
         values = _about(message, request, observations)
         try:
+            if not whole:
+                raise InputError("a line of its message is no segment")
             lines = [line for obx in observations for line in _lines(message, obx)]
             yield Row(where, values | {"text": "\n".join(lines).strip()})
         except InputError as error:

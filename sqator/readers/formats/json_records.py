@@ -10,15 +10,12 @@ from sqator.errors import InputError
 from sqator.readers.formats import fhir
 from sqator.readers.table import Row, Table
 
-_RECORD_LINE = re.compile(r"(?:^|[\r\n])\{.*\}[ \t]*(?:[\r\n]|$)")
+_DOCUMENT = re.compile(r"\[|[^\r\n]*[{\[,][ \t]*[\r\n]")  # a list, or a first line left open
 _SPACE = re.compile(r"\s*")
 
 
 def read(file: TextIO, head: str) -> Table:
-    is_document = head.startswith("[") or (
-        re.match(r"\{[^\r\n]*[\r\n]", head) and not _RECORD_LINE.search(head)
-    )
-    items = _document(file) if is_document else _lines(file)
+    items = _document(file) if _DOCUMENT.match(head) else _lines(file)
     first = list(islice(items, 2))
     if len(first) == 1 and (records := _wrapped(first[0][1])):
         first = [(f"record {number}", record) for number, record in enumerate(records, 1)]

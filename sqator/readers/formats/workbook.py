@@ -14,6 +14,8 @@ from sqator.readers.options import Reading
 from sqator.readers.table import Table
 from sqator.readers.vocabulary import fold
 
+Grid = list[list[str]]
+
 _PADDING = re.compile(rb'formatCode="00+"')
 
 
@@ -27,22 +29,13 @@ def read(path: Path, reading: Reading) -> Iterator[Table]:
         yield to_table(lines, reading, name)
 
 
-def _grids(path: Path, wanted: str | None) -> dict[str, list[list[str]]]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
+def _grids(path: Path, wanted: str | None) -> dict[str, Grid]:
     try:
-        # Given a path, the library would trust its extension.
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            grids = {
-                sheet.name: _grid(book.get_sheet_by_name(sheet.name, load_merged_cells=True))
-                for sheet in book.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet
-                if (
-                    fold(sheet.name) == fold(wanted)
-                    if wanted
-                    else sheet.visible == SheetVisibleEnum.Visible
-                )
-            }
+        sheets = _sheets(path, wanted)
+        grids = {
+            sheet.name: [[*map(as_text, row)] for row in sheet.to_python(skip_empty_area=False)]
+            for sheet in sheets
+        }
         if _pads_numbers(path):
             _restore_zeros(path, grids)
     except (KeyboardInterrupt, SystemExit):
@@ -51,16 +44,25 @@ def _grids(path: Path, wanted: str | None) -> dict[str, list[list[str]]]:
         raise InputError(
             f"{path} cannot be opened as a workbook. Remove any password, and save it as .xlsx."
         ) from None
+    # A cell merged down several rows, such as an id beside its versions, belongs to each.
+    for sheet, grid in zip(sheets, grids.values(), strict=False):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            for row in grid[top + 1 : bottom + 1]:
+                row[left : left + 1] = grid[top][left : left + 1]
     return grids
 
 
-def _grid(sheet: Any) -> list[list[str]]:
-    grid = [[as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
-    # A cell merged down several rows, such as an id beside its versions, belongs to each.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
-        for row in grid[top + 1 : bottom + 1]:
-            row[left : left + 1] = grid[top][left : left + 1]
-    return grid
+def _sheets(path: Path, wanted: str | None) -> list[Any]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    # Given a path, the library would trust its extension.
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        sheets = [x for x in book.sheets_metadata if x.typ == SheetTypeEnum.WorkSheet]
+        if wanted:
+            sheets = [x for x in sheets if fold(x.name) == fold(wanted)]
+        else:
+            sheets = [x for x in sheets if x.visible == SheetVisibleEnum.Visible]
+        return [book.get_sheet_by_name(x.name, load_merged_cells=True) for x in sheets]
 
 
 def _pads_numbers(path: Path) -> bool:
@@ -70,7 +72,7 @@ def _pads_numbers(path: Path) -> bool:
     return styles.exists() and bool(_PADDING.search(styles.read_bytes()))
 
 
-def _restore_zeros(path: Path, grids: dict[str, list[list[str]]]) -> None:
+def _restore_zeros(path: Path, grids: dict[str, Grid]) -> None:
     """101 in the format 000000 is the id 000101. Only the slower library tells the format."""
     from openpyxl import load_workbook
 

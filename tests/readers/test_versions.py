@@ -1,0 +1,115 @@
+from itertools import permutations
+
+import pytest
+
+from sqator.errors import InputError
+from sqator.records import Skipped
+
+
+def texts(source):
+    return [(row.junior, row.senior) for row in source.rows]
+
+
+def reasons(source):
+    return [row.reason.split(": ", 1)[1] for row in source.unused]
+
+
+@pytest.mark.parametrize(
+    "statuses",
+    [
+        *(
+            "Prelim|Signed",
+            "P|F",
+            "draft|FINALIZED",
+            "Unsigned|Verified",
+            "P - Preliminary|F - Final",
+        ),
+        *("Pending Review|Approved", "Resident|Attending", "初步|终审", "未审核|已审核"),
+        *("已書寫|已簽發", "初步报告|审核报告", "1-待审核|2-已发布"),
+    ],
+)
+@pytest.mark.parametrize("header", ["Acc #|Report Status|Report", "检查号|版本|报告内容"])
+def test_statuses(table, read, header, statuses):
+    draft, final = statuses.split("|")
+    assert texts(read(table(header, f"1|{final}|No mass.", f"1|{draft}|A mass."))) == [
+        ("A mass.", "No mass.")
+    ]
+
+
+def test_the_last_draft_and_the_first_final_in_any_order(table, read):
+    rows = ["P|9:05|A cyst.", "P|9:30|A mass.", "F|10:00|No mass.", "Addendum|13:00|A fracture."]
+    for order in permutations(rows):
+        lines = (f"1|{row.replace('|', '|2026/3/4 ', 1)}" for row in order)
+        source = read(table("accession|status|saved at|text", *lines))
+        assert texts(source) == [("A mass.", "No mass.")]
+        assert reasons(source) == ["an earlier draft"]
+        assert [(a.junior, a.senior) for a in source.amendments] == [("No mass.", "A fracture.")]
+
+
+@pytest.mark.parametrize(
+    ("column", "values"),
+    [
+        ("Version No.", ["v10", "v2", "v9"]),
+        ("修改时间", ["2026-03-05", "2026-03-03", "2026-03-04"]),
+    ],
+)
+def test_numbers_or_times_stand_in_for_a_status(table, read, column, values):
+    rows = [f"1|{value}|Mass {at}." for at, value in enumerate(values)]
+    assert texts(read(table(f"id|{column}|report", *rows))) == [("Mass 2.", "Mass 0.")]
+    signed = [f"{row}|{who}" for row, who in zip(rows, ["Bell", "Ames", "Bell"], strict=True)]
+    assert texts(read(table(f"id|{column}|report|author", *signed))) == [("Mass 1.", "Mass 0.")]
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "cure", "options"),
+    [
+        ("time", ["03/04/2026", "04/03/2026"], "--date-order", {"date_order": "mdy"}),
+        ("status", ["7", "3"], "--draft-status", {"draft_status": ("7",), "final_status": ("3",)}),
+    ],
+)
+def test_an_unclear_order_is_asked_for(table, read, column, values, cure, options):
+    path = table(f"id|{column}|report", f"1|{values[0]}|A mass.", f"1|{values[1]}|No mass.")
+    with pytest.raises(InputError, match=cure):
+        read(path)
+    assert texts(read(path, **options)) == [("A mass.", "No mass.")]
+
+
+def test_each_id_gets_one_result(table, read):
+    rows = ["1|P", "1|P", "1|X", "1|F", "1|F", "2|F", "2|C", "3|P", "|P", "1|Odd"]
+    source = read(table("id|status|report", *(f"{row}|No mass." for row in rows)))
+    assert [(row.id, isinstance(row, Skipped)) for row in source.rows] == [
+        *(("1", False), ("2", True), ("3", True))
+    ]
+    assert len(source.unused) == 6
+    assert all("export.csv, line" in row.reason for row in source.unused)
+
+
+@pytest.mark.parametrize(
+    ("names", "headers"),
+    [
+        (("drafts.csv", "finals.csv"), ("id|report", "id|report")),
+        (("3月初诊.csv", "3月审核.csv"), ("检查号|报告内容", "检查号|报告内容")),
+        (("a.csv", "b.csv"), ("accession|Preliminary Report", "Accession Number|Final Report")),
+        (("a.csv", "b.csv"), ("id|junior", "id|senior")),
+    ],
+)
+def test_two_files_are_joined_in_either_order(table, read, names, headers):
+    drafts = table(headers[0], "01|A mass.", "02|A cyst.", name=names[0])
+    finals = table(headers[1], "02|A cyst.", "01|No mass.", name=names[1])
+    for paths in permutations([drafts, finals]):
+        assert sorted(texts(read(*paths))) == [("A cyst.", "A cyst."), ("A mass.", "No mass.")]
+
+
+def test_two_files_that_do_not_say_which_is_which(table, read):
+    one = table("id|report", "1|A mass.", name="old.csv")
+    other = table("id|report", "1|No mass.", name="new.csv")
+    with pytest.raises(InputError, match="--drafts"):
+        read(one, other)
+    assert texts(read(one, other, drafts=other)) == [("No mass.", "A mass.")]
+    assert texts(read(other, drafts=one)) == [("A mass.", "No mass.")]
+
+
+def test_named_columns_of_two_files(table, read):
+    one, other = table("key|A", "1|A mass.", name="x.csv"), table("key|B", "1|No mass.")
+    source = read(other, drafts=one, junior_column=("A",), senior_column=("B",))
+    assert texts(source) == [("A mass.", "No mass.")]
