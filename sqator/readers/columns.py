@@ -9,6 +9,7 @@ from sqator.readers.table import Table
 from sqator.readers.vocabulary import PARTS, Meaning, fold, meaning
 
 _REPORT_OPTIONS = {"draft": "junior", "final": "senior", None: "text"}
+TEXT_ROLES = frozenset(_REPORT_OPTIONS.values())
 # With two files, the options that name a column of the other one
 _ABSENT: dict[str | None, tuple[str, ...]] = {
     "draft": ("senior", "senior_name", "label", "grade"),
@@ -45,8 +46,12 @@ class Columns:
             parts = ("findings", "impression") if len(named) == 2 else ("text", *named[1:])
             return dict(zip(parts, named, strict=True))
         found = {part: column for part in PARTS if (column := self._report(side, part))}
-        if "findings" in found and "text" in found:  # the whole report, and its parts again
-            del found["text" if "impression" in found else "findings"]
+        if "findings" in found and "text" in found:
+            whole = found.pop("text")
+            if self.is_vague(whole):  # as 检查结果 beside 检查所见
+                found.setdefault("impression", whole)
+            elif self.is_vague(found["findings"]) or "impression" not in found:
+                return {"text": whole}
         return found
 
     def is_vague(self, column: str) -> bool:

@@ -10,6 +10,7 @@ from sqator.readers.options import DateOrder
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{2}")
 _COMPACT = re.compile(r"((?:19|20)\d{6})((?:\d\d){0,3}(?:\.\d+)?)([+-]\d{4})?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:[\d:.]+(Z|[+-][\d:]+)?)?")
 _RESPELLINGS = (
     (r"[年月]\s*", "-"),
     (r"[日号]", " "),
@@ -56,8 +57,8 @@ def _parse(text: str, order: DateOrder) -> datetime | None:
         return _EXCEL_EPOCH + timedelta(days=float(text))
     if re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", text):
         return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
-    if re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:[\d:.]+(Z|[+-][\d:]+)?)?", text):
-        return datetime.fromisoformat(text)
+    if _ISO.fullmatch(padded := re.sub(r"(?<![\d.])(\d)\b", r"0\1", text).replace("/", "-")):
+        return datetime.fromisoformat(padded)  # with 2026/3/4 9:30; far quicker than the library
     return _spelled_freely(text, order)
 
 

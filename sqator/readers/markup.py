@@ -42,10 +42,15 @@ def parse_html(text: str) -> Any:
 
 
 def element_text(element: Any) -> str:
-    for inner in element.iterdescendants("*"):
-        gap = "\n" if _BLOCK.fullmatch(inner.tag) else " " * (inner.tag in ("td", "th"))
-        inner.text, inner.tail = gap + (inner.text or ""), gap + (inner.tail or "")
-    return _tidy("".join(element.itertext()))
+    from lxml import etree
+
+    pieces = []
+    for event, inner in etree.iterwalk(element, events=("start", "end")):
+        tag = str(inner.tag)
+        pieces.append("\n" if _BLOCK.fullmatch(tag) else " " if tag in ("td", "th") else "")
+        if event == "start" or inner is not element:
+            pieces.append((inner.text if event == "start" else inner.tail) or "")
+    return _tidy("".join(pieces))
 
 
 def _from_rtf(text: str) -> str:

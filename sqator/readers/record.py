@@ -3,13 +3,19 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter
 
+from sqator.errors import InputError
 from sqator.readers.cells import as_name
 from sqator.readers.labels import read_label
 from sqator.records import CATEGORIES, HARMLESS, LEVELS, Case, Edit, Pair, Skipped, why_unusable
+
+CORRECTIONS = "sqator_corrections"  # marks a reviewer's decision, with the version of its format
+CORRECTIONS_VERSION = 1
+_SEARCHED = 2**20  # bytes, which hold a pair of the longest reports
 
 
 class _Edit(BaseModel):
@@ -49,6 +55,18 @@ def to_pair(record: Mapping[str, Any], where: str, labelled: bool = False) -> Pa
 
 def skip(name: object, where: str, problem: object) -> Skipped:
     return Skipped(_id(name, where), f"{where}: {problem}")
+
+
+def holds_corrections(path: Path) -> bool:
+    with path.open("rb") as file:
+        return f'"{CORRECTIONS}"'.encode() in file.read(_SEARCHED)
+
+
+def is_correction(record: Mapping[str, Any], file: Path | str) -> bool:
+    version = record.get(CORRECTIONS)
+    if version not in (None, "", CORRECTIONS_VERSION, str(CORRECTIONS_VERSION)):
+        raise InputError(f"{file} holds corrections in a newer format. Upgrade Sqator.")
+    return bool(version)
 
 
 def _id(name: object, where: str) -> str | int:

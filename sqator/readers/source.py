@@ -7,11 +7,10 @@ from pathlib import Path
 from sqator.errors import InputError
 from sqator.readers import radevalx
 from sqator.readers.columns import Unrecognised
-from sqator.readers.corrections import holds_corrections, is_correction
 from sqator.readers.formats.detect import read_tables
 from sqator.readers.layout import choose_layout
 from sqator.readers.options import AUTOMATIC, Reading
-from sqator.readers.record import skip
+from sqator.readers.record import holds_corrections, is_correction, skip
 from sqator.readers.rows import RowReader
 from sqator.readers.table import Row, Table
 from sqator.readers.versions import Versions

@@ -40,6 +40,7 @@ def test_two_text_columns(table, read, header):
     [
         ["检查号|初步影像表现|初步诊断|最终影像表现|最终诊断"],
         ["检查号|检查所见（审核前）|诊断意见（审核前）|检查所见（审核后）|诊断意见（审核后）"],
+        ["检查号|检查所见|检查结果|审核描述|审核诊断"],
         ["检查号|报告所见|报告结论|审核所见|审核结论"],
         ["检查号|书写医生所见|书写医生诊断|审核医生所见|审核医生诊断"],
         ["accession|prelim_findings|prelim_impression|final_findings|final_impression"],
@@ -77,6 +78,7 @@ def test_what_is_known_of_a_case_leaves_the_patient_out(table, read, header):
         ("检查号|检查所见|诊断意见|审核意见", "|肝见囊性灶。|肝囊肿。|同意", "no draft"),
         ("检查号|初步诊断|检查所见|诊断意见", "|腹痛待查|肝见囊性灶。|肝囊肿。", "no draft"),
         ("id|初步诊断|审核所见|审核意见", "|腹痛待查|肝见囊性灶。|肝囊肿。", "--junior-column"),
+        ("id|Final Report|Notes", f"|{FINAL}|Called the ward at once.", "no draft"),
         ("id|Draft|Prelim|Final", f"|{DRAFT}|{DRAFT}|{FINAL}", "--junior-column"),
         ("id|Report A|Report B", f"|{DRAFT}|{FINAL}", "--junior-column"),
         (f"1|Pat Doe|{DRAFT}", f"|Pat Doe|{DRAFT}", "--junior-column"),
@@ -119,6 +121,7 @@ def test_an_addendum_column_is_a_later_correction(table, read):
         ),
         ("Left<BR/>a<b and c>d", "Left\na<b and c>d"),
         ("a<b and c>d, <5 mm, R&D", "a<b and c>d, <5 mm, R&D"),
+        ("<p>A&#1;</p>\x01", "A\x01\n\x01"),
         ("Nodule &lt;5 mm.", "Nodule <5 mm."),
         (r"{\rtf1\ansi\ansicpg936 \'d7\'f3\b \'b7\'ce\b0\par x}", "左肺\nx"),
         (r"{\rtf1\ansi{\fonttbl{\f0\fnil\fcharset134 SimSun;}}\f0 \'d7\'f3\u32954?}", "左肺"),
@@ -157,6 +160,14 @@ def test_labels_and_grades(table, read, column, good, bad, grades):
         assert [pair.qualified for pair in read(path).rows] == [None] * 3
         with pytest.raises(InputError, match="--qualified-grades"):
             read(path, labelled=True)
+
+
+def test_grades_named_as_labels_still_need_their_mapping(table, read):
+    path = table("junior|senior|mark", f"{DRAFT}|{FINAL}|1", f"{DRAFT}|{FINAL}|4")
+    with pytest.raises(InputError, match="--qualified-grades"):
+        read(path, labelled=True, label_column="mark")
+    rows = read(path, labelled=True, label_column="mark", qualified_grades="3-4").rows
+    assert [pair.qualified for pair in rows] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,79 @@
+"""Choose the columns that hold a case's id, people, times, status and label."""
+
+from sqator.readers.columns import TEXT_ROLES, Columns
+from sqator.readers.labels import read_label
+from sqator.readers.options import Reading
+from sqator.readers.vocabulary import stage
+
+
+def find_fields(columns: Columns, reading: Reading, has_pairs: bool) -> dict[str, str]:
+    found = {
+        "id": _ids(columns),
+        "junior_name": columns.of("person", test=lambda m: m.side == "draft"),
+        "senior_name": columns.of("person", test=lambda m: m.side == "final"),
+        "date": columns.of("time", test=lambda m: "exam" in m.words),
+        "modality": columns.of("modality"),
+        "site": columns.of("site"),
+    }
+    authors = columns.of("person", test=lambda m: m.side is None)
+    times = columns.of("time", test=lambda m: "exam" not in m.words)
+    if has_pairs:
+        found["date"] += times
+        # Beside a named senior, the plain "author" is the junior, and the other way round.
+        if bool(found["junior_name"]) != bool(found["senior_name"]):
+            found["senior_name" if found["junior_name"] else "junior_name"] += authors
+    else:
+        times.sort(key=lambda column: -len({*columns.table.texts(column)}))  # a version's own
+        found |= {"status": _status(columns), "author": authors, "time": times}
+        found["version"] = [c for c in columns.of("version") if c not in found["status"]]
+    named = {role: [*names] for role, names in columns.named.items() if role not in TEXT_ROLES}
+    chosen = found | named | _verdicts(columns, reading)
+    return {role: names[0] for role, names in chosen.items() if names}
+
+
+def has_stages(columns: Columns) -> bool:
+    """Whether a status tells the rows apart as versions."""
+    return any(_stages(columns, column) > 1 for column in _status(columns))
+
+
+def _ids(columns: Columns) -> list[str]:
+    """The exam's number before the report's or the row's, which each version may have anew."""
+    ids = columns.of("id", test=lambda m: m.words & {"exam", "text"})
+    ids.sort(key=lambda column: "exam" not in columns.meanings[column].words)
+    return columns.of("accession") + ids + columns.of("id", test=lambda m: m.side is None)
+
+
+def _status(columns: Columns) -> list[str]:
+    """The columns that tell most stages apart come first."""
+    if named := columns.named.get("status"):
+        return [*named]
+    found = columns.of("status", test=lambda m: "exam" not in m.words)
+    # An exam's status may be "Completed" beside every version.
+    found += [c for c in columns.of("status", "version") if _stages(columns, c) > 1]
+    return sorted(found, key=lambda column: -_stages(columns, column))
+
+
+def _stages(columns: Columns, column: str) -> int:
+    return len({stage(text) for text in {*columns.table.texts(column)}} - {None, "void"})
+
+
+def _verdicts(columns: Columns, reading: Reading) -> dict[str, list[str]]:
+    def are_labels(column: str, yes: bool | None) -> bool:
+        """In a column of 1 to 4, the 1 is no yes."""
+        labels = [read_label(text, yes) for text in columns.table.texts(column)]
+        return None not in labels or (False in labels and labels.count(None) * 2 <= len(labels))
+
+    label, grade = (columns.named.get(role, ()) for role in ("label", "grade"))
+    if label and grade:
+        return {}
+    asked = [*label] or columns.of("label", "fault")
+    labels = [column for column in asked if are_labels(column, True)]
+    labels += [
+        column for column in (*grade, *columns.of("grade", "remark")) if are_labels(column, None)
+    ]
+    grades = [column for column in asked + columns.of("grade") if column not in labels]
+    # A grade is short, unlike a comment on it.
+    grades = [*grade] or [c for c in grades if any(len(x) < 8 for x in columns.table.texts(c))]
+    if reading.qualified_grades:
+        return {"label": [], "grade": grades + labels}
+    return {"label": labels, "grade": grades}
