@@ -3,7 +3,8 @@
 import socket
 from argparse import ArgumentParser, Namespace
 
-from sqator.cli.model import add_model_options, load_model
+import sqator
+from sqator.cli.model import add_model_options
 from sqator.errors import InputError, require_extra
 
 
@@ -28,7 +29,7 @@ def run(args: Namespace) -> None:
         settings = Settings(**{name: value for name, value in chosen.items() if value is not None})
     except ValueError:
         raise InputError("--min-replicas must be at least 1, and at most --max-replicas.") from None
-    load_model(args)
+    sqator.load(args.model, major_only=args.major_only, gpu=False)
     settings.model = args.model and args.model.resolve()
 
     from sqator.serving.launch import launch  # first, since it sets what Ray reads on import

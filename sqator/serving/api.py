@@ -17,8 +17,6 @@ from sqator.serving.limits import as_response, overloaded, unavailable
 from sqator.serving.metrics import Metrics
 from sqator.serving.pages import add_pages
 
-_KEYED = {"security": [{"key": []}, {}]}
-
 
 class Api:
     def __init__(
@@ -92,20 +90,20 @@ def make_app(api: Api) -> FastAPI:
         description=schema.SCORE_DESCRIPTION,
         response_model=schema.Results,
         responses=schema.errors(401, 403, 413, 422, 429, 503),
-        openapi_extra=_KEYED | {"requestBody": schema.SCORE_BODY},
+        openapi_extra=schema.KEYED | {"requestBody": schema.SCORE_BODY},
     )(api.score)
     app.get(
         "/v1/model",
         summary="The model and the limits",
         responses=schema.errors(401, 403, 503),
-        openapi_extra=_KEYED,
+        openapi_extra=schema.KEYED,
     )(api.model)
     app.get(
         "/metrics",
         summary="Prometheus metrics of every replica",
         response_class=Response,
         responses={200: schema.TEXT, **schema.errors(401, 403, 503)},
-        openapi_extra=_KEYED,
+        openapi_extra=schema.KEYED,
     )(api.metrics)
     app.get("/healthz", summary="200 once the model is ready", responses=schema.errors(503))(
         api.health

@@ -1,5 +1,6 @@
 """The Ray Serve application. Configuration files import `sqator.serving.app:build`."""
 
+import gc
 import math
 
 import ray
@@ -30,6 +31,7 @@ class Sqator:
         confine_replica_port()
         self._scorer = sqator.load(settings.model, major_only=settings.major_only)
         self._scorer.score("左肾结石。No mass.", "右肾结石。A mass.")  # the first is slow
+        gc.set_threshold(50_000)  # scoring makes many short-lived objects, and few cycles
         self._batcher = Batcher(self._score, settings.batch_tokens, settings.queue_tokens)
         self._metrics = Metrics(serve.get_replica_context().replica_id.unique_id)
 
@@ -73,7 +75,8 @@ def build(settings: Settings) -> serve.Application:
         graceful_shutdown_timeout_s=DRAIN_SECONDS,
         logging_config=LOGGING,
     )
-    return deployment.bind(settings)
+    application: serve.Application = deployment.bind(settings)
+    return application
 
 
 def _gpus_per_replica(settings: Settings) -> float:

@@ -8,11 +8,14 @@ from starlette.requests import Request
 
 from sqator.records import MAX_REPORT_LENGTH, Pair, Result, Skipped, why_unusable
 from sqator.serving.limits import MAX_BODY_BYTES, MAX_PAIRS, too_large
+from sqator.serving.small_bodies import attached_body
 
 _SHAPE = '{"id": "a1", "junior": "...", "senior": "..."}'
 
 
-async def read_body(request: Request) -> bytearray:
+async def read_body(request: Request) -> bytes | bytearray:
+    if small := attached_body(request):
+        return small
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
         raise too_large()
     body = bytearray()

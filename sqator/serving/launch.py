@@ -13,14 +13,15 @@ from contextlib import contextmanager, suppress
 from threading import Thread
 from unittest.mock import patch
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 from sqator.serving.settings import DRAIN_SECONDS, LOGGING, RAY_VARIABLES
 
 os.environ.update(RAY_VARIABLES | dict(os.environ))
 os.environ["RAY_DISABLE_FAILURE_SIGNAL_HANDLER"] = "1"  # which takes SIGTERM for a crash
 from ray import serve
-from ray._common.network_utils import build_address
+
+from sqator.serving.ports import address
 
 _NAME = "sqator"
 _POLL_SECONDS = 0.1
@@ -40,8 +41,7 @@ def launch(build: Callable[[], serve.Application], host: str, port: int, cpus: i
         while not signals and not _is_running():
             time.sleep(_POLL_SECONDS)
         if not signals:
-            address = build_address(host, port)
-            print(f"Serving on http://{address} (Ctrl-C stops it)", flush=True)
+            print(f"Serving on http://{address(host, port)} (Ctrl-C stops it)", flush=True)
             while not signals:
                 time.sleep(_POLL_SECONDS)
             _drain()

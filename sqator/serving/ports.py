@@ -3,10 +3,13 @@
 from typing import Any
 
 import ray
-from ray._common.network_utils import build_address
 from ray._common.tls_utils import add_port_to_grpc_server
 from ray.serve._private import replica
 from ray.serve.context import _get_global_client
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def http_host() -> str | None:
@@ -21,7 +24,8 @@ def confine_replica_port() -> None:
 
     Its peers use only the node's address, which is loopback on one machine.
     """
-    address = build_address(ray.util.get_node_ip_address(), 0)
-    vars(replica)["add_port_to_grpc_server"] = lambda server, _: add_port_to_grpc_server(
-        server, address
-    )
+
+    def add_port(server: Any, _: str) -> Any:
+        return add_port_to_grpc_server(server, address(ray.util.get_node_ip_address(), 0))
+
+    vars(replica)["add_port_to_grpc_server"] = add_port

@@ -6,12 +6,13 @@ It treats every route as Sqator's, so leave it out of a proxy that other applica
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sqator.serving.limits import MAX_BODY_BYTES, as_response, overloaded, too_large, unavailable
+from sqator.serving.small_bodies import SMALL_BODY_BYTES, attach_body
 
-_MAX_HELD_BYTES = 8 * MAX_BODY_BYTES
-_SMALL_BODY_BYTES = 2**16  # Ray's limit on the number of requests bounds these
+_MAX_HELD_BYTES = 8 * MAX_BODY_BYTES  # beyond this, only small bodies are let in
 # Ray logs some other headers, obeys some, and fails on those that are not UTF-8.
 _HEADERS = {b"authorization", b"content-length", b"host"}
 
@@ -31,7 +32,10 @@ class Guard:
             return await self._app(scope, receive, send)
         exchange = _Exchange(self, receive, send)
         try:
+            await attach_body(Request(scope, exchange.receive))
             await self._app(scope, exchange.receive, exchange.send)
+        except ClientDisconnect:
+            pass
         finally:
             self.held_bytes -= exchange.size
         if not exchange.answered:
@@ -54,7 +58,7 @@ class _Exchange:
         self._guard.held_bytes += size
         if self.size > MAX_BODY_BYTES:
             self.refusal = too_large()
-        elif size and self.size > _SMALL_BODY_BYTES and self._guard.held_bytes > _MAX_HELD_BYTES:
+        elif size and self.size > SMALL_BODY_BYTES and self._guard.held_bytes > _MAX_HELD_BYTES:
             self.refusal = overloaded()
         return {"type": "http.disconnect"} if self.refusal else message
 

@@ -24,7 +24,7 @@ class Results(BaseModel):
 class Limits(BaseModel):
     max_body_bytes: int = MAX_BODY_BYTES
     max_pairs: int = MAX_PAIRS
-    max_report_length: int = Field(records.MAX_REPORT_LENGTH, description="In code points")
+    max_report_length: int = Field(default=records.MAX_REPORT_LENGTH, description="In code points")
 
 
 class ModelInfo(BaseModel):
@@ -78,6 +78,7 @@ SCORE_BODY = {
     },
 }
 
+KEYED: dict[str, Any] = {"security": [{"key": []}, {}]}
 TEXT = {"content": {"text/plain": {"schema": {"type": "string"}}}}
 
 _RETRY = {"Retry-After": {"description": "Seconds to wait", "schema": {"type": "integer"}}}

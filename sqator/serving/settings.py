@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Self
 
-from joblib import cpu_count
+from loky import cpu_count
 from pydantic import Field, NonNegativeFloat, PositiveInt, model_validator
 
 from sqator.scoring.folder import Strict

@@ -111,6 +111,18 @@ def test_overload_is_refused_while_small_requests_pass(server, records, expected
     assert total(server, "sqator_pairs_total") < before + MAX_PAIRS
 
 
+def test_a_small_request_is_dropped_too_when_its_client_goes(server, until):
+    # Many short pairs, in a body that travels with the headers.
+    body = {"pairs": [{"junior": "A mass.", "senior": f"{n} cm mass."} for n in range(1200)]}
+    before = total(server, "sqator_pairs_total")
+    with ExitStack() as stack:
+        for _ in range(20):
+            stack.enter_context(closing(server.send("/v1/score", body)))
+        until(lambda: total(server, "sqator_queued_tokens") > 0)
+    until(lambda: total(server, "sqator_queued_tokens") == 0)
+    assert total(server, "sqator_pairs_total") < before + 10 * 1200
+
+
 def test_the_server_keeps_to_its_description(server, tmp_path):
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
     command += ["--checks", "all", "--max-examples", "30", "--seed", "1", "--no-color"]

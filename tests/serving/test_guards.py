@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 import yaml
+from ray.serve._private.http_util import ASGIReceiveProxy
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse
@@ -16,6 +17,7 @@ from sqator.serving import app, proxy
 from sqator.serving.bodies import read_body
 from sqator.serving.limits import MAX_BODY_BYTES
 from sqator.serving.settings import LOGGING, RAY_VARIABLES, Settings
+from sqator.serving.small_bodies import attach_body, attached_body
 
 
 @pytest.mark.parametrize(
@@ -81,6 +83,13 @@ def endless(size):
     return receive
 
 
+def whole(body):
+    async def receive():
+        return {"type": "http.request", "body": body}
+
+    return receive
+
+
 def through(guard, size=0):
     sent = []
 
@@ -112,6 +121,14 @@ def test_the_proxy_holds_a_bounded_amount():
     assert guard.held_bytes == 0
     guard.held_bytes = 8 * MAX_BODY_BYTES
     assert through(guard, 2**20) == (429, b"2")
+
+
+def test_rays_receiver_has_the_attribute_that_a_small_body_replaces():
+    receiver = ASGIReceiveProxy(SCOPE, None, "calls the proxy")
+    request = Request(SCOPE | {"headers": [(b"content-length", b"2")]}, whole(b"{}"))
+    asyncio.run(attach_body(request))
+    assert attached_body(Request(request.scope, receiver)) == b"{}"
+    assert "calls the proxy" not in vars(receiver).values()
 
 
 def test_a_replica_bounds_the_body_even_without_the_proxys_help():

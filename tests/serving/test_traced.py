@@ -27,8 +27,8 @@ def test_serving_stays_on_this_machine(command, tmp_path, root):
         set -m
         {command.format(root=root)} &
         python client.py
-        kill -INT $!
-        wait $!
+        kill $!
+        wait $! || [ $? = 1 ]  # as `serve run` answers SIGTERM
         """,
         tmp_path,
         after="; ss -Hltn > afterwards",
