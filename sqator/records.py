@@ -50,6 +50,11 @@ class Pair:
     source: str | None = None  # pairs made from one report stay on one side of a split
     case: Case = Case()  # noqa: RUF009  (immutable)
 
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """What a reviewer's correction must match."""
+        return str(self.id), self.junior, self.senior
+
 
 class Skipped(NamedTuple):
     """A row that cannot be scored."""
@@ -66,6 +71,11 @@ class Span(NamedTuple):
     junior_text: str
     senior_text: str
     cosmetic: bool = False  # only case, width or spacing differs
+
+    @classmethod
+    def of(cls, scored: "ScoredSpan") -> "Span":
+        (j0, j1), (s0, s1) = scored["junior_range"], scored["senior_range"]
+        return cls((j0, j1), (s0, s1), scored["junior_text"], scored["senior_text"])
 
     @property
     def kind(self) -> Kind:

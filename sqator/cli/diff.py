@@ -23,7 +23,7 @@ def run(args: Namespace) -> None:
     texts = (plain(read_text(path, args.encoding)) for path in (args.junior, args.senior))
     # Two editors' line ends are no edit.
     junior, senior = ("\n".join(text.strip().splitlines()) for text in texts)
-    result = load_model(args).score(junior, senior)
+    result = load_model(args, gpu=False).score(junior, senior)  # a GPU takes seconds to start
     if result["status"] == "skipped":
         raise sqator.InputError(f"Cannot compare these files: {result['reason']}. Check them.")
     mixed, at = Text(), 0

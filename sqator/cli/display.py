@@ -1,6 +1,8 @@
 """Results in the terminal. Report text is only ever printed as text."""
 
 import re
+import time
+from collections.abc import Iterable, Iterator
 
 from rich.console import Console
 from rich.text import Text
@@ -13,6 +15,25 @@ _COLOURS = {"major": "red", "minor": "yellow", "harmless": "green"}
 
 def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def counting(results: Iterable[Result], total: int | None = None) -> Iterator[Result]:
+    """Show progress: in place on a terminal, and now and then in a log.
+
+    Rich's own progress bar runs a thread, beside which the scorer cannot fork.
+    """
+    errors = console(stderr=True)
+    end, pause = ("\r", 0.2) if errors.is_terminal else ("\n", 15)
+    started = shown = time.monotonic()
+    line = ""
+    for count, result in enumerate(results, 1):
+        if (now := time.monotonic()) - shown > pause:
+            done = f"{count:,} of {total:,}" if total else f"{count:,}"
+            line, shown = f"{done} pairs scored in {now - started:.0f} s", now
+            print(line, end=end, file=errors.file, flush=True)
+        yield result
+    if errors.is_terminal:
+        print(" " * len(line), end=end, file=errors.file, flush=True)
 
 
 def plain(text: object, style: str = "") -> Text:

@@ -15,5 +15,5 @@ def add_model_options(parser: ArgumentParser) -> None:
     parser.add_argument("--major-only", action="store_true", help="pass minor errors")
 
 
-def load_model(args: Namespace) -> "Scorer":
-    return sqator.load(args.model, major_only=args.major_only)
+def load_model(args: Namespace, gpu: bool = True) -> "Scorer":
+    return sqator.load(args.model, major_only=args.major_only, gpu=gpu)

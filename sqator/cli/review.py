@@ -5,8 +5,6 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.progress import track
-
 from sqator.cli import display
 from sqator.cli.model import add_model_options, load_model
 from sqator.cli.reading import add_reading_options, open_source
@@ -60,8 +58,9 @@ def run(args: Namespace) -> None:
 
 
 def _gather(args: Namespace, options: "Options") -> "Review":
+    from sqator.readers.record import holds_corrections
     from sqator.review.content import gather
-    from sqator.review.corrections import holds_corrections, read_corrections
+    from sqator.review.corrections import read_corrections
 
     paths = open_source(args).paths  # with the files of any folder
     saved = [path for path in paths if holds_corrections(path)]
@@ -71,13 +70,8 @@ def _gather(args: Namespace, options: "Options") -> "Review":
     rows = list(source) if source else [correction.pair for correction in decided]
     amendments = source.amendments if source else []
     scorer = load_model(args)
-    console = display.console(stderr=True)
-    quiet = not console.is_terminal
-    results = track(
-        scorer.stream(rows), "Scoring", len(rows), console=console, transient=True, disable=quiet
-    )
     return gather(
-        zip(rows, results, strict=True),
+        zip(rows, display.counting(scorer.stream(rows), len(rows)), strict=True),
         scorer.threshold,
         options,
         amended=zip(amendments, scorer.stream(amendments), strict=True),

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 import sqator
 from sqator.cli import display
@@ -32,16 +31,12 @@ class _Tally:
         self.skipped: list[Result] = []
 
     def watch(self, results: Iterable[Result]) -> Iterator[Result]:
-        console = display.console(stderr=True)
-        columns = SpinnerColumn(), TextColumn("{task.completed:,} pairs"), TimeElapsedColumn()
-        quiet = not console.is_terminal
-        with Progress(*columns, console=console, transient=True, disable=quiet) as progress:
-            for result in progress.track(results):
-                self.counts[result["qualified"]] += 1
-                self.close_calls += bool(result["needs_review"])
-                if result["status"] == "skipped" and len(self.skipped) < _LISTED:
-                    self.skipped.append(result)
-                yield result
+        for result in display.counting(results):
+            self.counts[result["qualified"]] += 1
+            self.close_calls += bool(result["needs_review"])
+            if result["status"] == "skipped" and len(self.skipped) < _LISTED:
+                self.skipped.append(result)
+            yield result
 
     def show(self, console: Console) -> None:
         counts = self.counts

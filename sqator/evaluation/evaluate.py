@@ -37,7 +37,7 @@ def evaluate(scorer: Scorer, data: Labelled | Path) -> dict[str, Any]:
     settings = scorer.manifest.settings
     spans = None
     if settings.method in ("hybrid", "sqator"):
-        spans = span_figures(pairs, results, scorer.threshold, 1)
+        spans = span_figures(pairs, results, scorer.threshold)
     return {
         "model": scorer.name,
         "threshold": scorer.threshold,

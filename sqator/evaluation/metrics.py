@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sqator.records import LEVELS, Pair, Result, ScoredSpan, Span
+from sqator.records import LEVELS, Pair, Result, Span
 from sqator.text.labels import edit_of, overlap
 
 Numbers = NDArray[np.float64]
@@ -60,7 +60,7 @@ def verdict_figures(bad: Flags, flagged: Flags, scores: Numbers) -> dict[str, Fi
 
 
 def span_figures(
-    pairs: Sequence[Pair], results: Sequence[Result], threshold: float, lowest_level: int = 1
+    pairs: Sequence[Pair], results: Sequence[Result], threshold: float
 ) -> dict[str, Figure]:
     """Figures on the pairs that have span labels. Whole pairs are resampled."""
     labelled = [(pair, result) for pair, result in zip(pairs, results, strict=True) if pair.edits]
@@ -69,8 +69,8 @@ def span_figures(
     counts = np.zeros((8, len(labelled)))
     owners, scores, bad = [], [], []
     for i, (pair, result) in enumerate(labelled):
-        edits = [edit for edit in pair.edits or () if edit.level >= lowest_level]
-        spans = [(shown, _span(shown)) for shown in result["spans"]]
+        edits = [edit for edit in pair.edits or () if edit.level]
+        spans = [(shown, Span.of(shown)) for shown in result["spans"]]
         flagged = [(shown, span) for shown, span in spans if shown["score"] < threshold]
         hits = [(shown, edit) for shown, span in flagged if (edit := edit_of(span, edits))]
         named = [(shown, edit) for shown, edit in hits if shown["category"] and edit.category]
@@ -139,8 +139,3 @@ def _bootstrap(figures: Callable[[Numbers], dict[str, float]], count: int) -> di
 
 def _rounded(*values: float) -> Figure:
     return Figure(*(round(float(value), 4) for value in values))
-
-
-def _span(shown: ScoredSpan) -> Span:
-    (j0, j1), (s0, s1) = shown["junior_range"], shown["senior_range"]
-    return Span((j0, j1), (s0, s1), shown["junior_text"], shown["senior_text"])

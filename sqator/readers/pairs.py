@@ -29,12 +29,12 @@ def read_labelled(source: Source | Path) -> Labelled:
     """A reviewer's correction replaces the label of the pair that has its id and texts."""
     source = source if isinstance(source, Source) else Source([source], labelled=True)
     rows = list(source)
-    corrections = {_key(pair): pair for pair in source.corrections}  # the last one holds
+    corrections = {pair.key: pair for pair in source.corrections}  # the last one holds
     corrected_ids = {name for name, _, _ in corrections}
     own = set(map(id, source.corrections))
     others = [row for row in rows if isinstance(row, Pair) and id(row) not in own]
-    pairs = [_corrected(pair, corrections.get(_key(pair))) for pair in others]
-    replaced = set(map(_key, others))
+    pairs = [_corrected(pair, corrections.get(pair.key)) for pair in others]
+    replaced = {pair.key for pair in others}
     pairs += [pair for key, pair in corrections.items() if key not in replaced]
     skipped = [r for r in rows if isinstance(r, Skipped) and str(r.id) not in corrected_ids]
     if not pairs:
@@ -45,10 +45,6 @@ def read_labelled(source: Source | Path) -> Labelled:
             "If the labels are in another column, give --label-column."
         )
     return Labelled(pairs, skipped + source.unused)
-
-
-def _key(pair: Pair) -> tuple[str, str, str]:
-    return str(pair.id), pair.junior, pair.senior
 
 
 def _corrected(pair: Pair, by: Pair | None) -> Pair:

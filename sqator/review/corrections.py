@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sqator.errors import InputError
-from sqator.readers.record import CORRECTIONS, is_correction, to_pair
-from sqator.records import LEVELS, Edit, Pair, ScoredSpan, Skipped, Span
+from sqator.readers.record import is_correction, to_pair
+from sqator.records import LEVELS, Edit, Pair, Skipped, Span
 from sqator.review.entries import ERRORS, Decision, Entry, Mark
 from sqator.text.labels import edit_of
-
-_LONGEST_LINE = 2**22  # bytes; the file may be of any format, and have no lines
 
 
 class Correction(NamedTuple):
@@ -22,35 +20,25 @@ class Correction(NamedTuple):
     decisions: tuple[Edit, ...]  # those that the reviewer gave
 
 
-def holds_corrections(path: Path) -> bool:
-    with path.open("rb") as file:
-        first = file.readline(_LONGEST_LINE)
-    return f'"{CORRECTIONS}"'.encode() in first
-
-
 def read_corrections(paths: Sequence[Path]) -> list[Correction]:
     """Of two decisions on one case, the later stands."""
-    return list({_key(found.pair): found for path in paths for found in _read(path)}.values())
+    return list({found.pair.key: found for path in paths for found in _read(path)}.values())
 
 
 def apply(
     corrections: Iterable[Correction], entries: Sequence[Entry]
 ) -> tuple[list[Entry], list[Skipped]]:
     """The entries with their decisions, and the corrections that match none of them."""
-    known = {_key(correction.pair): correction for correction in corrections}
-    keys, ids = {_key(entry.pair) for entry in entries}, {entry.id for entry in entries}
+    known = {correction.pair.key: correction for correction in corrections}
+    keys, ids = {entry.pair.key for entry in entries}, {entry.id for entry in entries}
     decided = [
         replace(entry, decision=_decision(found, entry))
-        if (found := known.get(_key(entry.pair)))
+        if (found := known.get(entry.pair.key))
         else entry
         for entry in entries
     ]
     unmatched = [key[0] for key in known if key not in keys]
     return decided, [Skipped(name, "changed" if name in ids else "absent") for name in unmatched]
-
-
-def _key(pair: Pair) -> tuple[str, str, str]:
-    return str(pair.id), pair.junior, pair.senior
 
 
 def _read(path: Path) -> Iterator[Correction]:
@@ -79,7 +67,7 @@ def _decision(correction: Correction, entry: Entry) -> Decision:
     """The file stands even where another model now finds other spans or other errors."""
     marks = {}
     for i, (scored, proposed) in enumerate(zip(entry.result["spans"], entry.proposed, strict=True)):
-        span = _span(scored)
+        span = Span.of(scored)
         if own := edit_of(span, correction.decisions):
             marks[i] = _mark(own)
         elif (edit := edit_of(span, correction.edits)) and edit.level:
@@ -90,11 +78,6 @@ def _decision(correction: Correction, entry: Entry) -> Decision:
     in_error = any(mark.level in ERRORS for mark in marks.values())
     in_error |= any(edit.level for edit in correction.edits)
     return Decision(in_error or not correction.qualified, marks)
-
-
-def _span(scored: ScoredSpan) -> Span:
-    (j0, j1), (s0, s1) = scored["junior_range"], scored["senior_range"]
-    return Span((j0, j1), (s0, s1), scored["junior_text"], scored["senior_text"])
 
 
 def _mark(edit: Edit) -> Mark:
