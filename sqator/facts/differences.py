@@ -10,6 +10,7 @@ from sqator.facts.notes import CATEGORY, FINAL, Note, Noted
 from sqator.facts.places import parting
 from sqator.facts.quotes import quote_attribute, quote_fact, quote_finding
 from sqator.facts.reports import Report, Stated
+from sqator.facts.terms import Lexicon
 
 _ORDER = ("side", "missed", "size", "change", "site", "degree", "nature", "certainty", "advice")
 _DENIALS = ("denied", "normal_replaced")
@@ -35,7 +36,8 @@ class _Error:
 class Errors:
     """The errors of one pair."""
 
-    def __init__(self, draft: Report, final: Report) -> None:
+    def __init__(self, lexicon: Lexicon, draft: Report, final: Report) -> None:
+        self._lexicon = lexicon
         self._reports = draft, final
         self._seen: dict[str, deque[_Error]] = {}
         self._count = 0
@@ -48,10 +50,17 @@ class Errors:
             category, facts = _judge(version, note)
             if (key := self._key(category, note, facts)) not in unique:
                 quotes = self._quotes(version, note, bags)
-                names = dict.fromkeys(w.name for w in facts[0].fact.heads if w.kind != "unknown")
                 before, after = quotes[version], quotes[1 - version]
-                unique[key] = Difference(category, before, after, " ".join(names), key)
+                unique[key] = Difference(category, before, after, self._finding(facts[0]), key)
         return list(unique.values())
+
+    def _finding(self, stated: Stated) -> str:
+        """Of several heads the last, so that "patchy hypodensity" goes with "hypodensity"."""
+        known = [word for word in stated.fact.heads if word.kind != "unknown"]
+        if not (heads := [word for word in known if word.group != "generic"] or known):
+            return ""
+        term = tuple(word.concept for word in stated.fact.words if word.start == heads[-1].start)
+        return self._lexicon.compounds.get(term, heads[-1].name)
 
     def _quotes(self, version: int, note: Note, bags: Bags) -> tuple[str, str]:
         """The words of the note's own version, then those of the other."""

@@ -38,7 +38,7 @@ def gather(lexicon: Lexicon, junior: str, senior: str, spans: Sequence[Span]) ->
     old, new = [s.junior_range for s in spans], [s.senior_range for s in spans]
     ways = Comparison(draft, final, old, new), Comparison(final, draft, new, old)
     blamed, troubled = _compare(ways)
-    errors = Errors(draft, final)
+    errors = Errors(lexicon, draft, final)
     found = []
     for i, (span, notes) in enumerate(zip(spans, blamed, strict=True)):
         bags: Bags = fill_bag(ways[DRAFT], i), fill_bag(ways[FINAL], i)

@@ -78,6 +78,8 @@ class Lexicon:
         self.headings: dict[str, str] = {}
         self.blends: dict[str, dict[str, Concept]] = {}
         self.connectives: dict[str, re.Pattern[str]] = {}  # words between two numbers
+        self.compounds: dict[Meaning, str] = {}  # "pneumothorax" for gas in the pleura
+        self.terms: dict[str, list[str]] = {}  # of each concept or compound, as written
         self.trie: dict[str, Any] = {}  # a term ends where a node holds its Entry under ""
 
     @classmethod
@@ -106,6 +108,7 @@ class Lexicon:
                 meaning = self._resolve(line, line.head.split(" + "))
                 for term in line.terms:
                     self._enter(term, meaning)
+                    self.terms.setdefault(self.compounds.setdefault(meaning, term), []).append(term)
         for line, concept in defined:
             if parent := line.head.partition("<")[2].strip():
                 concept.parent = self._resolve(line, [parent])[-1].name
@@ -122,6 +125,7 @@ class Lexicon:
         if group and group[-1].replace(".", "", 1).isdecimal():
             concept.rank = float(group.pop())
         concept.group = " ".join(group) or concept.group
+        self.terms.setdefault(concept.name, []).extend((name, *line.terms))
         for term in (name, *line.terms):
             self._enter(term, (concept,))
             if kind == "anatomy" and (numbered := _NUMBERED.fullmatch(term)):

@@ -74,3 +74,11 @@ def test_scoring_imports_neither_torch_nor_ray():
         "print({'torch', 'ray', 'transformers', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("junior", "senior"),
+    [("No pneumothorax.", "Small right pneumothorax."), ("未见气胸。", "右侧少量气胸。")],
+)
+def test_a_finding_has_one_name_in_both_languages(scorer, junior, senior):
+    assert {span["finding"] for span in scorer.score(junior, senior)["spans"]} == {"pneumothorax"}
