@@ -2,12 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo setup test models lint benchmark
+.PHONY: demo setup test models lint wheel
 
 demo: .venv/.scoring
 	$(BIN)/sqator diff examples/draft.txt examples/final.txt
 	@echo
 	$(BIN)/sqator score examples/pairs.jsonl
+	@echo
+	$(BIN)/sqator review examples/export-zh.csv --out review/zh
+	$(BIN)/sqator review examples/export-en.csv --out review/en
 
 setup: .venv/.everything
 
@@ -28,8 +31,14 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: setup
-	$(BIN)/python -m pytest benchmarks $(if $(PAIRS),--pairs $(PAIRS))
+# The wheel alone, in a new environment and folder, must score and review.
+wheel: | $(BIN)/python
+	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir "$$scratch" . && \
+	$(PYTHON) -m venv "$$scratch/env" && cd "$$scratch" && \
+	env/bin/pip install --quiet --constraint "$(CURDIR)/constraints.txt" *.whl && \
+	env/bin/sqator review "$(CURDIR)/examples/export-zh.csv" --out review && \
+	env/bin/sqator score "$(CURDIR)/examples/pairs.jsonl" --out results.xlsx
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -30,10 +30,8 @@ def test_onnx_runtime_agrees_with_torch(method, encoder, tiny_encoders, pairs, t
     assert max(len(item.windows) for item in inputs) > 1
     with torch.no_grad():
         expected = start.network.eval()(*collate(inputs, start.network.head.slots)).mean(1)
-    folder = STARTER
-    if encoder:
-        export(start, folder := tmp_path / "model", "float32")
-    found = np.concatenate(Runtime(folder).logits(inputs))
+    export(start, tmp_path / "model", "float32")
+    found = np.concatenate(Runtime(tmp_path / "model").logits(inputs))
     np.testing.assert_allclose(found, expected, atol=2e-3)
 
 
