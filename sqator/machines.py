@@ -11,9 +11,9 @@ def machines() -> list[dict[str, float]]:
     return [node["Resources"] for node in ray.nodes() if node["Alive"]]
 
 
-def here() -> NodeAffinitySchedulingStrategy:
-    """Beside this process, for work that must not be lost with another machine."""
-    return NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+def here() -> dict[str, str]:
+    """A label selector for this machine, for work that must not be lost with another."""
+    return {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
 
 
 def blind_to(path: Path) -> list[str]:

@@ -26,11 +26,11 @@ class Chunk(NamedTuple):
     amendments: Sequence[Pair] = ()
 
 
-def read(source: Source, folder: Path, _: Parcel) -> Iterator[Parcel]:
+def read(source: Source, folder: Path, start: int, _: Parcel) -> Iterator[Parcel]:
     """One reader takes every shard, because a report's versions may lie in several."""
     try:
         with chdir(folder):  # so that paths, and messages about them, stay as they were given
-            rows = iter(source)
+            rows = islice(source, start, None)
             while (chunk := _next_chunk(rows)).items:
                 yield pack(chunk)
         yield pack(Chunk([], unused=source.unused, amendments=source.amendments))

@@ -26,7 +26,7 @@ _STARTS = 10  # Ray Train gives each attempt to place the workers a minute
 def fit(job: Job, config: TrainConfig, storage: str) -> ray.train.Checkpoint:
     """Train on the Ray cluster that this process has joined, and return the last checkpoint."""
     # Progress comes through a queue, because Ray's own forwarding buries it in the workers' logs.
-    lines = Queue(actor_options={"num_cpus": 0, "scheduling_strategy": here()})
+    lines = Queue(actor_options={"num_cpus": 0, "label_selector": here()})
     trainer = make_trainer(ray.put(job), config, storage, lines.put)
     printer = Thread(target=_print_lines, args=[lines], daemon=True)
     printer.start()

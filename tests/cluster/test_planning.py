@@ -1,13 +1,17 @@
 """The choices made before any work starts, and the errors that come back from it."""
 
 import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from ray.exceptions import RayActorError
 
 from sqator import InputError
-from sqator.archive import pipeline
+from sqator.archive import pipeline, steps
 from sqator.archive.parcels import pack, pack_error, unpack
 from sqator.archive.steps import Chunk, Score
+from sqator.readers.source import Source
 from sqator.training import launch, watch
 
 
@@ -48,6 +52,22 @@ def test_a_run_without_machines_says_so_and_ends(monkeypatch, capsys):
 )
 def test_scorers_take_the_gpus_or_else_the_cores(resources, pool):
     assert pipeline.size_pool(resources) == pool
+
+
+def test_scoring_goes_on_from_where_a_scorer_was_lost(monkeypatch, root, scorer):
+    def plan(scorer, source, start):
+        def lose_a_scorer_after_each_chunk(batch_size):
+            parcel = next(steps.read(source, Path.cwd(), start, {}))
+            yield pack((chunk := unpack(parcel))._replace(items=scorer.score_rows(chunk.items)))
+            if chunk.items:
+                raise RayActorError
+
+        return SimpleNamespace(iter_batches=lose_a_scorer_after_each_chunk)
+
+    monkeypatch.setattr(pipeline, "_plan", plan)
+    monkeypatch.setattr(steps, "CHUNK", 1)
+    source = Source([root / "examples/pairs.jsonl"])
+    assert list(pipeline.score_archive(scorer, source)) == list(scorer.stream(source))
 
 
 def test_a_model_that_a_machine_cannot_see_is_refused(monkeypatch, tmp_path, scorer):
