@@ -127,7 +127,7 @@ def test_the_server_keeps_to_its_description(server, tmp_path):
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
     command += ["--checks", "all", "--max-examples", "30", "--seed", "1", "--no-color"]
     command += ["--header", f"Authorization: Bearer {server.key}", "--request-timeout", "120"]
-    command += ["--suppress-health-check", "all"]
+    command += ["--suppress-health-check", "all", "--max-response-time", "120"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
 

@@ -28,7 +28,7 @@ def test_serving_stays_on_this_machine(command, tmp_path, root):
         {command.format(root=root)} &
         python client.py
         kill $!
-        wait $! || [ $? = 1 ]  # as `serve run` answers SIGTERM
+        wait $! || [ $? = 15 ]  # as `serve run` answers SIGTERM
         """,
         tmp_path,
         after="; ss -Hltn > afterwards",
