@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import threading
 from pathlib import Path
@@ -57,13 +58,19 @@ def archive(tmp_path, monkeypatch, pairs):
     return folder
 
 
+def printed(capsys):
+    """Without the progress lines, which come by the clock."""
+    out, err = capsys.readouterr()
+    return out, re.sub(r".* scored in .*\n", "", err)
+
+
 def test_an_archive_gets_the_results_and_summary_of_plain_scoring(cluster, archive, capsys):
     def score(*options):
         assert main(["score", str(archive), "--major-only", "--out", "out.jsonl", *options]) == 0
-        return capsys.readouterr(), {path: path.read_bytes() for path in Path().glob("out*")}
+        return *printed(capsys), {path: path.read_bytes() for path in Path().glob("out*")}
 
     plain = score()
-    assert "Later corrections: 1" in plain[0].out
+    assert "Later corrections: 1" in plain[0]
     assert score("--ray") == plain
 
 
@@ -72,8 +79,7 @@ def test_a_bad_shard_gives_one_message_and_no_output(cluster, archive, capsys):
     assert main(["score", str(bad)]) == 2
     message = capsys.readouterr().err
     assert main(["score", "--ray", str(archive / "b.parquet"), str(bad), "--out", "out.csv"]) == 2
-    printed = capsys.readouterr().err.splitlines()
-    assert [line for line in printed if not line.startswith("Reading")] == message.splitlines()
+    assert re.sub("Reading .*\n", "", printed(capsys)[1]) == message
     assert os.listdir() == ["archive"]
 
 

@@ -1,5 +1,7 @@
 """The choices made before any work starts, and the errors that come back from it."""
 
+import signal
+import sys
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -35,7 +37,9 @@ def test_training_refuses_storage_that_is_not_shared(monkeypatch, tmp_path, give
         launch._check_shared(str(tmp_path) if given else None)
 
 
-def test_a_run_without_machines_says_so_and_ends(monkeypatch, capsys):
+def test_a_run_without_machines_says_so_and_ends(monkeypatch, capsys, request):
+    earlier = signal.signal(signal.SIGINT, lambda *_: sys.exit(0))  # as Ray Train does
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
     states = iter([[{}, {"GPU": 1}]])
     monkeypatch.setattr(watch, "machines", lambda: next(states, [{"CPU": 1}]))
     monkeypatch.setattr(watch, "_PATIENCE_S", 0.05)
