@@ -16,6 +16,8 @@ from sqator.readers.table import Row, Table
 from sqator.readers.versions import Versions
 from sqator.records import Pair, Skipped
 
+_NOT_DATA = (".", "~$", "_SUCCESS")  # hidden files, and the marks of Excel and Spark
+
 
 class Source:
     """Rows that hold a pair stream. Rows that hold one version are paired after the last file."""
@@ -139,9 +141,7 @@ def _files(path: Path) -> list[Path]:
     """A folder stands for its files: an interface engine saves each message in its own."""
     if not path.is_dir():
         return [path]
-    files = [
-        f for f in sorted(path.iterdir()) if f.is_file() and not f.name.startswith((".", "~$"))
-    ]
+    files = [f for f in sorted(path.iterdir()) if f.is_file() and not f.name.startswith(_NOT_DATA)]
     if not files:
         raise InputError(f"The folder {path} is empty. Give at least one pair of reports.")
     return files

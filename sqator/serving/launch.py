@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from threading import Thread
 from unittest.mock import patch
 
-import psutil  # type: ignore[import-untyped]
+import psutil
 
 from sqator.serving.settings import DRAIN_SECONDS, LOGGING, RAY_VARIABLES
 

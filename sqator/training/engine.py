@@ -1,6 +1,7 @@
 """One worker's share of the network, under DeepSpeed."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from torch import Tensor, distributed
 from sqator.models.network import Network, collate
 from sqator.scoring.method import Floats
 from sqator.training.config import TrainConfig
+from sqator.training.shares import joined
 from sqator.training.targets import Example, summed_loss
 
 _TAG = "deepspeed"
@@ -24,6 +26,7 @@ class Engine:
         self.rank, self._workers = distributed.get_rank(), distributed.get_world_size()
         self._network = network
         self._config = config
+        self._predicted: dict[Example, Floats] = {}  # by the present weights
         lower = config.precision == "auto"
         bfloat16 = lower and gpu and torch.cuda.is_bf16_supported()
         if not bfloat16:
@@ -50,6 +53,7 @@ class Engine:
     def step(self, examples: Sequence[Example], weights: Sequence[float], rate: float) -> float:
         """Update on one global batch, at this share of the learning rates. Returns own loss."""
         self._engine.train()
+        self._predicted.clear()
         for group in self._engine.optimizer.param_groups:
             group["lr"] = group["full_rate"] * rate
         parts = self._workers * self._config.accumulation
@@ -65,9 +69,14 @@ class Engine:
             total += loss.item()
         return total / self._config.accumulation
 
-    @torch.no_grad()
     def predict(self, examples: Sequence[Example]) -> list[Floats]:
         """Each example's first logit for each unit, on every worker."""
+        if new := [example for example in examples if example not in self._predicted]:
+            self._predicted.update(zip(new, self._predict(new), strict=True))
+        return [self._predicted[example] for example in examples]
+
+    @torch.no_grad()
+    def _predict(self, examples: Sequence[Example]) -> list[Floats]:
         self._engine.eval()
         found: dict[int, Floats] = {}
         size = self._config.batch_size
@@ -96,7 +105,11 @@ class Engine:
         )
 
     def restore(self, folder: Path) -> None:
-        self._engine.load_checkpoint(str(folder), _TAG, load_module_strict=False)
+        """Each worker saves its own share, so another number of them needs the shares joined."""
+        resized = len(list(folder.glob(f"{_TAG}/*_optim_states.pt"))) != self._workers
+        self._engine._config.load_universal_checkpoint = resized
+        with joined(folder, _TAG) if resized else nullcontext(folder) as source:
+            self._engine.load_checkpoint(str(source), _TAG, load_module_strict=False)
 
     def _forward(self, examples: Sequence[Example]) -> Tensor:
         batch = collate([example.inputs for example in examples], self._network.head.slots)
@@ -116,5 +129,4 @@ def deepspeed_config(config: TrainConfig, bfloat16: bool) -> dict[str, Any]:
             "reduce_bucket_size": 20_000_000,
             "allgather_bucket_size": 20_000_000,
         },
-        "checkpoint": {"use_node_local_storage": True},
     }
