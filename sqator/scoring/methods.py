@@ -55,7 +55,7 @@ def open_judge(folder: Path, manifest: Manifest, gpu: bool) -> Judge:
         encoder = import_module("sqator.models.on_gpu").TorchEncoder(folder) if gpu else None
         network = Runtime(folder, encoder, settings.shortcut)
         return partial(_judge_by_network, method, network.logits)
-    # The one method that always scores on torch: its base model is too large to copy into the folder.
+    # This method always scores on torch: its base model is too large to copy into the folder.
     require_extra("train", "A lora model", "torch", "transformers", "peft")
     runtime = import_module("sqator.models.language_model").Runtime(folder, gpu)
     return partial(_judge_by_network, method, runtime.logits)
