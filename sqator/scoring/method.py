@@ -13,7 +13,7 @@ from sqator.scoring.windows import Window
 Floats = NDArray[np.float32]
 
 
-@dataclass(repr=False)
+@dataclass(eq=False, repr=False)
 class Inputs:
     """A pair as the network sees it. The network gives one row of logits for each unit."""
 

@@ -3,6 +3,7 @@
 import tempfile
 from dataclasses import asdict
 from datetime import datetime
+from itertools import chain, islice
 from pathlib import Path
 
 from sqator.cohan.fit import fit as fit_cohan
@@ -13,12 +14,12 @@ from sqator.scoring.folder import Settings, check_destination
 from sqator.scoring.hybrid import Hybrid
 from sqator.training.config import TrainConfig
 from sqator.training.data import Split, load_split
-from sqator.training.examples import make_examples
+from sqator.training.examples import as_examples, make_examples, prepare_pairs
 from sqator.training.export import export
 from sqator.training.finish import finish
 from sqator.training.launch import fit
 from sqator.training.loop import read_best
-from sqator.training.site import find_disputes, relabel
+from sqator.training.site import SAMPLE, adapt
 from sqator.training.start import Start, check_readable, load_start
 from sqator.training.worker import Job
 
@@ -50,14 +51,17 @@ def train(config: TrainConfig, split: Split | None = None) -> Path:
 def make_job(start: Start, split: Split) -> Job:
     check_readable(start, split.training)
     method = start.make_method()
-    job = Job(start.network, *(make_examples(method, pairs) for pairs in split))
+    prepared = prepare_pairs(method, split.training)
+    sample = list(islice(prepared, SAMPLE))
+    training = as_examples(chain(sample, prepared))
+    job = Job(start.network, training, make_examples(method, split.validation))
     if not job.training:
         raise InputError("No training pair has an edit to learn from. Give more labelled pairs.")
     if start.trained and isinstance(method, Hybrid) and not all(e.manual for e in job.training):
-        disputed = start.settings.disputed = find_disputes(method, start.network, split.training)
+        disputed = adapt(method, start.network, sample, job.training + job.validation)
+        start.settings.disputed = disputed
         if disputed:
             print(f"The labels reverse the usual verdict on these edits: {', '.join(disputed)}")
-        relabel(start.network, disputed, job.training + job.validation)
     return job
 
 

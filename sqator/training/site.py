@@ -4,7 +4,9 @@ A few hundred labels cannot reshape the network, but they can show which kinds o
 judges otherwise. That is stored as a setting, and the network learns only what is left over.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -21,17 +23,21 @@ from sqator.training.targets import UNKNOWN, Example
 _DISPUTABLE = ("minor", *(name for name in CATEGORIES if name != "boilerplate"))
 _EVIDENCE = 5.0  # the gain in log-likelihood that a dispute must bring
 _SURPRISE = 0.05  # the least chance of either label, so that one wrong label decides nothing
-_SAMPLE = 2000
+SAMPLE = 2000  # pairs that are searched for disputes
 
 
-def find_disputes(method: Hybrid, network: Network, pairs: Sequence[Pair]) -> tuple[str, ...]:
-    """The categories, or the minor level, whose usual verdict the labels reverse."""
-    pairs = pairs[:_SAMPLE]
-    reports = []
-    for pair in pairs:
-        prepared = method.prepare(pair.junior, pair.senior)
-        reports.append(method.chances(prepared, _logits(network, prepared.inputs)))
-    return best_disputes(reports, np.array([pair.qualified for pair in pairs]))
+def adapt(
+    method: Hybrid,
+    network: Network,
+    sample: Sequence[tuple[Pair, Any]],
+    examples: Sequence[Example],
+) -> tuple[str, ...]:
+    """Relabel the examples, and return the categories or level whose verdict the labels reverse."""
+    logits = cache(partial(_logits, network))  # the sample's inputs are among the examples'
+    reports = [method.chances(prepared, logits(prepared.inputs)) for _, prepared in sample]
+    disputed = best_disputes(reports, np.array([pair.qualified for pair, _ in sample]))
+    _relabel(logits, disputed, examples)
+    return disputed
 
 
 def best_disputes(
@@ -58,7 +64,9 @@ def best_disputes(
     return tuple(sorted(chosen))
 
 
-def relabel(network: Network, disputed: Sequence[str], examples: Sequence[Example]) -> None:
+def _relabel(
+    logits: Callable[[Inputs], Floats], disputed: Sequence[str], examples: Sequence[Example]
+) -> None:
     """Start each pseudo-label from what the report's label leaves possible for that span.
 
     The paper blames every span of an unqualified draft, which would make the network unlearn
@@ -68,7 +76,7 @@ def relabel(network: Network, disputed: Sequence[str], examples: Sequence[Exampl
     for example in examples:
         if example.manual:
             continue
-        spans = np.array([chances(row) for row in _logits(network, example.inputs)])
+        spans = np.array([chances(row) for row in logits(example.inputs)])
         against = spans @ counts
         if example.qualified or against.max() >= 0.5:
             possible = (spans + 1e-9) * (counts != example.qualified)

@@ -1,10 +1,12 @@
 """Getting the starter ready for a site's own labels and terms."""
 
 import shutil
+from unittest.mock import patch
 
 import sqator
 from sqator.records import Pair
 from sqator.scoring.folder import STARTER, seal
+from sqator.scoring.hybrid import Hybrid
 from sqator.training.config import load_config
 from sqator.training.data import Split
 from sqator.training.run import make_job
@@ -53,6 +55,14 @@ def test_blame_falls_on_the_error_if_there_is_one_and_else_on_every_span():
     found, unexplained = make_job(load_start(load_config()), Split(pairs, [])).training
     assert found.harmless.tolist() == [0, UNKNOWN]
     assert unexplained.harmless.tolist() == [0]
+
+
+def test_each_pair_is_prepared_and_run_through_the_network_once():
+    start, pairs, runs = load_start(load_config()), labelled((RESIZED, 0), (SWAPPED, 0)), []
+    start.network.register_forward_hook(lambda *_: runs.append(1))
+    with patch.object(Hybrid, "prepare", autospec=True, side_effect=Hybrid.prepare) as prepare:
+        make_job(start, Split(pairs, []))
+    assert prepare.call_count == len(runs) == len(pairs)
 
 
 def test_a_sites_terms_reach_the_comparison(tmp_path):
