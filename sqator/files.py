@@ -1,6 +1,7 @@
 """Write a file or folder whole or not at all."""
 
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +12,8 @@ def replacing(target: Path) -> Iterator[Path]:
     """Yield a path to write to. It takes the target's place only if the block ends well."""
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".sqator-", dir=target.parent) as scratch:
-        new, old = Path(scratch, f"new{target.suffix}"), Path(scratch, "old")
+    with _scratch(target.parent) as scratch:
+        new, old = scratch / f"new{target.suffix}", scratch / "old"
         yield new
         try:
             if new.is_dir() and target.is_dir():
@@ -21,3 +22,14 @@ def replacing(target: Path) -> Iterator[Path]:
         finally:
             if old.exists() and not target.exists():
                 old.rename(target)
+
+
+@contextmanager
+def _scratch(parent: Path) -> Iterator[Path]:
+    """Not tempfile's folder: on Windows, what is moved out of that stays closed to other users."""
+    folder = parent / f".sqator-{secrets.token_hex(8)}"
+    try:
+        folder.mkdir()
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

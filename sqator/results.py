@@ -20,9 +20,20 @@ def write_results(
     results: Iterable[Result], path: Path, unused: Callable[[], Sequence[Skipped]] = list
 ) -> None:
     """`unused` is asked, after the last result, for the rows that are in none."""
-    kind = path.suffix.lower()
-    if kind not in (".jsonl", ".csv", ".xlsx") or path.is_dir():
+    if path.suffix.lower() not in (".jsonl", ".csv", ".xlsx") or path.is_dir():
         raise InputError(f"Cannot write {path}. Give --out a .jsonl, .csv or .xlsx file.")
+    try:
+        _write_all(results, path, unused)
+    except PermissionError:  # as on Windows, while Excel has the earlier file open
+        raise InputError(
+            f"Cannot write {path}. Close it if it is open, or give another --out."
+        ) from None
+
+
+def _write_all(
+    results: Iterable[Result], path: Path, unused: Callable[[], Sequence[Skipped]]
+) -> None:
+    kind = path.suffix.lower()
     with replacing(path) as scratch:
         if kind == ".xlsx":
             _workbook(results, unused, scratch)

@@ -2,12 +2,14 @@ import csv
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 import sqator
 from sqator.cli.main import main
+from sqator.files import replacing
 from sqator.training.config import load_config
 from sqator.training.data import own_pairs
 
@@ -86,6 +88,23 @@ def test_a_failed_run_destroys_nothing(run, tmp_path):
     assert (tmp_path / "out.jsonl").read_text() == "earlier"
     assert "overwrite" in run("score", "good.jsonl", "--out", "good.jsonl", status=2)
     assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_an_output_that_is_open_in_excel_is_named(run, tmp_path, monkeypatch):
+    def refuse(new, target):
+        raise PermissionError(13, "Access is denied", str(new), None, str(target))
+
+    (tmp_path / "in.jsonl").write_text(json.dumps(SWAP))
+    monkeypatch.setattr(Path, "replace", refuse)
+    assert "out.xlsx. Close it" in run("score", "in.jsonl", "--out", "out.xlsx", status=2)
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_output_is_made_in_an_ordinary_folder_whose_access_windows_passes_on(tmp_path):
+    (tmp_path / "ordinary").mkdir()
+    with replacing(tmp_path / "out.csv") as new:
+        new.touch()
+        assert new.parent.stat().st_mode == (tmp_path / "ordinary").stat().st_mode
 
 
 def test_text_stays_text_in_spreadsheets_and_terminals(run, tmp_path):
