@@ -28,9 +28,9 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def units(text: str, start: int = 0, end: int | None = None) -> list[Range]:
+def units(text: str) -> list[Range]:
     """Locate each run of letters and digits, each Chinese character and each symbol."""
-    return [m.span() for m in UNIT.finditer(text, start, len(text) if end is None else end)]
+    return [m.span() for m in UNIT.finditer(text)]
 
 
 def sentence_ranges(text: str) -> list[Range]:
