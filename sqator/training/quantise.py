@@ -4,12 +4,14 @@ ONNX Runtime's own quantiser takes one scale for a whole batch, which makes a re
 neighbours. The weights file stays as it is: the graph rounds the weights, once, as it is loaded.
 """
 
+from typing import Any
+
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
 # Without VNNI instructions, sums of two products are held in 16 bits: 2 * 255 * 64 just fits.
-_CONSTANTS = {
+_CONSTANTS: dict[str, np.ndarray] = {
     "weight_steps": np.array(64, np.float32),
     "step": np.array(1 / 127, np.float32),
     "zero": np.array(128, np.uint8),
@@ -23,7 +25,7 @@ def quantise(model: onnx.ModelProto) -> None:
     graph = model.graph
     stored = {tensor.name for tensor in graph.initializer}
     weights = {n.output[0] for n in graph.node if n.op_type == "Transpose" and n.input[0] in stored}
-    nodes = []
+    nodes: list[onnx.NodeProto] = []
     for node in graph.node:
         linear = node.op_type == "MatMul" and node.input[1] in weights
         nodes += _product(node.input[0], node.input[1], node.output[0]) if linear else [node]
@@ -36,7 +38,7 @@ def quantise(model: onnx.ModelProto) -> None:
 def _product(states: str, weights: str, result: str) -> list[onnx.NodeProto]:
     nodes: list[onnx.NodeProto] = []
 
-    def op(kind: str, *inputs: str, domain: str = "", **attributes: int) -> str:
+    def op(kind: str, *inputs: str, domain: str = "", **attributes: Any) -> str:
         name = f"{result}.{len(nodes)}"
         nodes.append(helper.make_node(kind, inputs, [name], None, None, domain, **attributes))
         return name
