@@ -9,8 +9,8 @@ from typing import TextIO
 
 from sqator.errors import InputError
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_LEGACY = ("gb18030", "cp1252")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LEGACY = ("gb18030", "big5hkscs", "cp1252")
 _BLOCK, _SAMPLE = 4096, 200_000
 # Long stretches of ASCII would outweigh a few Chinese words. Cut in twos, UTF-16 stays aligned.
 _PLAIN = re.compile(rb"(?<=[ -~\s]{8})(?:[ -~\s]{2})+(?=[ -~\s]{8})")
@@ -35,8 +35,8 @@ def encoding_of(path: Path, given: str | None = None, declared: Sequence[str] = 
     with path.open("rb") as file:
         # Plain ASCII tells nothing, however much of it comes first.
         blocks = iter(lambda: file.read(_BLOCK), b"")
-        telling = next((block for block in blocks if not block.isascii() or 0 in block), None)
-        found = detect(telling + file.read(_SAMPLE), declared) if telling else "utf-8"
+        telling = next((block for block in blocks if not block.isascii() or 0 in block), b"")
+        found = detect(telling + file.read(_SAMPLE), declared)
     if found is None:
         raise InputError(
             f"{path} is not a kind of file that Sqator reads. Give CSV, TSV, xlsx, xls, JSONL, "

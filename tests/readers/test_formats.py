@@ -17,7 +17,8 @@ def only(source):
     ("text", "encodings"),
     [
         ("左肾结石。", "utf-8 utf-8-sig gb18030 utf-16"),
-        ("未见异常", "gb18030"),
+        ("未见异常", "gb18030 utf-32"),
+        ("id,draft,final\n1,雙肺紋理清晰，未見氣胸。,右側胸腔見少量氣體影。", "big5 gb18030"),
         ("左足𧿹趾骨折。", "gb18030"),
         ("The patient’s 5 × 3 mm nodule, 37°C.", "utf-8 cp1252 utf-16-le utf-16-be"),
         ("id,junior,senior\r\n1,右肺上叶结节。,左肺上叶结节。\r\n", "utf-16-le utf-16-be gb18030"),
@@ -51,6 +52,7 @@ def test_encodings(tmp_path, text, encodings):
             "A, b; c.</Data></Cell><Cell><Data>No mass.</Data></Cell></Row></Table></Worksheet>"
             "</Workbook>",
         ),
+        ("a.jsonl", '{"id": "007", "report": {"draft": "A, b; c.", "final": "No mass."}}'),
         ("a.txt", '[\n{"id": "007", "junior": "A, b; c.", "senior": "No mass."}\n]'),
         ("a.json", '{"pairs": [\n{"ID": "007", "Draft": "A, b; c.", "Final": "No mass."}\n]}'),
         ("a.json", '{\n "id": "007",\n "junior": "A, b; c.",\n "senior": "No mass."\n}'),
@@ -114,6 +116,12 @@ def test_a_folder_of_hl7_messages_with_a_character_set(tmp_path, read, charset, 
         segments = message(status, ("TX", text), charset=charset)
         (tmp_path / f"{status}.hl7").write_bytes("\r".join(segments).encode(encoding))
     assert only(read(tmp_path)) == ("007", "左肺結節。", "右肺結節。")
+
+
+def test_hl7_with_encapsulated_plain_text(tmp_path, read):
+    segments = message("P", ("ED", "^TEXT^PLAIN^A^A mass.")) + message("F", ("TX", "None."))
+    (tmp_path / "a.hl7").write_text("\n".join(segments))
+    assert only(read(tmp_path / "a.hl7")) == ("007", "A mass.", "None.")
 
 
 def test_a_damaged_hl7_message_is_not_scored_in_part(tmp_path, read):

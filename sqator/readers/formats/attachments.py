@@ -8,7 +8,8 @@ from sqator.readers.text import detect
 
 def is_text(content_type: str) -> bool:
     kind = content_type.lower()
-    return not kind or "html" in kind or ("xml" not in kind and ("text" in kind or "rtf" in kind))
+    is_plain = "xml" not in kind and any(word in kind for word in ("text", "txt", "plain", "rtf"))
+    return not kind or "html" in kind or is_plain
 
 
 def from_base64(data: str, charset: str | None = None) -> str:

@@ -22,9 +22,24 @@ def read(file: TextIO, head: str) -> Table:
     if any(fhir.is_resource(value) for _, value in first):
         return Table(fhir.rows(chain(first, items)), standard="FHIR")
     return Table(
-        Row(where, value) if isinstance(value, dict) else Row(where, {}, "it is not a JSON object")
+        Row(where, _flat(value))
+        if isinstance(value, dict)
+        else Row(where, {}, "it is not a JSON object")
         for where, value in chain(first, items)
     )
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    """{"draft": {"findings": ...}} has the column draft.findings. Sqator's own records stay."""
+    if "junior" in record:
+        return record
+    flat: dict[str, Any] = {}
+    for key, value in record.items():
+        is_group = isinstance(value, dict)
+        flat |= (
+            {f"{key}.{name}": cell for name, cell in value.items()} if is_group else {key: value}
+        )
+    return flat
 
 
 def _lines(file: TextIO) -> Iterator[tuple[str, Any]]:
