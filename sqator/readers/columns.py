@@ -10,6 +10,7 @@ from sqator.readers.vocabulary import PARTS, Meaning, fold, meaning
 
 _REPORT_OPTIONS = {"draft": "junior", "final": "senior", None: "text"}
 TEXT_ROLES = frozenset(_REPORT_OPTIONS.values())
+_UNSURE = frozenset({"opinion", "vague"})
 # With two files, the options that name a column of the other one
 _ABSENT: dict[str | None, tuple[str, ...]] = {
     "draft": ("senior", "senior_name", "label", "grade"),
@@ -57,10 +58,16 @@ class Columns:
     def is_vague(self, column: str) -> bool:
         return column in self.meanings and "vague" in self.meanings[column].words
 
+    def is_opinion(self, column: str) -> bool:
+        """审核意见 is the final impression at some sites, and a remark on the draft at others."""
+        found = self.meanings.get(column)
+        return bool(found and found.side == "final" and found.words & _UNSURE == {"opinion"})
+
     def _report(self, side: str | None, part: str) -> str | None:
         found = [c for c, m in self.meanings.items() if (m.kind, m.side) == (part, side)]
         found = [column for column in found if self.table.texts(column)] or found[:1]
-        found = [column for column in found if not self.is_vague(column)] or found
+        for is_unsure in (self.is_opinion, self.is_vague):
+            found = [column for column in found if not is_unsure(column)] or found
         if len(found) > 1 and side != "later":
             option = f"--{_REPORT_OPTIONS[side]}-column"
             raise InputError(

@@ -1,9 +1,13 @@
 """Choose the columns that hold a case's id, people, times, status and label."""
 
+import re
+
 from sqator.readers.columns import TEXT_ROLES, Columns
 from sqator.readers.labels import read_label
 from sqator.readers.options import Reading
 from sqator.readers.vocabulary import stage
+
+_CLOCK = re.compile(r"\d\d?:[\d:.]+( ?[AP]M)?", re.IGNORECASE)
 
 
 def find_fields(columns: Columns, reading: Reading, has_pairs: bool) -> dict[str, str]:
@@ -17,15 +21,21 @@ def find_fields(columns: Columns, reading: Reading, has_pairs: bool) -> dict[str
     }
     authors = columns.of("person", test=lambda m: m.side is None)
     times = columns.of("time", test=lambda m: "exam" not in m.words)
+    clocks = [c for c in times if all(map(_CLOCK.fullmatch, columns.table.texts(c)))]
+    times = [column for column in times if column not in clocks]
     if has_pairs:
+        found["id"] += [c for c in columns.of("serial") if _are_numbers(columns.table.texts(c))]
         found["date"] += times
         # Beside a named senior, the plain "author" is the junior, and the other way round.
         if bool(found["junior_name"]) != bool(found["senior_name"]):
             found["senior_name" if found["junior_name"] else "junior_name"] += authors
     else:
         times.sort(key=lambda column: -len({*columns.table.texts(column)}))  # a version's own
-        found |= {"status": _status(columns), "author": authors, "time": times}
-        found["version"] = [c for c in columns.of("version") if c not in found["status"]]
+        found |= {"status": _status(columns), "time": times}
+        for role, names in ("author", authors), ("version", columns.of("version")):
+            found[role] = [column for column in names if column not in found["status"]]
+        if len(times) == len(clocks) == 1 and "time" not in columns.named:
+            found["clock"] = clocks  # the time of day, in a column of its own
     named = {role: [*names] for role, names in columns.named.items() if role not in TEXT_ROLES}
     chosen = found | named | _verdicts(columns, reading)
     return {role: names[0] for role, names in chosen.items() if names}
@@ -43,13 +53,19 @@ def _ids(columns: Columns) -> list[str]:
     return columns.of("accession") + ids + columns.of("id", test=lambda m: m.side is None)
 
 
+def _are_numbers(texts: list[str]) -> bool:
+    """A column called Case may as well hold a description or a name."""
+    return len({*texts}) == len(texts) and all(re.fullmatch(r"\S*\d", text) for text in texts)
+
+
 def _status(columns: Columns) -> list[str]:
     """The columns that tell most stages apart come first."""
     if named := columns.named.get("status"):
         return [*named]
     found = columns.of("status", test=lambda m: "exam" not in m.words)
     # An exam's status may be "Completed" beside every version.
-    found += [c for c in columns.of("status", "version") if _stages(columns, c) > 1]
+    roles = columns.of("person", test=lambda m: "status" in m.words)  # as in "Author Role"
+    found += [c for c in columns.of("status", "version") + roles if _stages(columns, c) > 1]
     return sorted(found, key=lambda column: -_stages(columns, column))
 
 

@@ -15,6 +15,7 @@ Line = tuple[str, list[str]]  # where it is, and its cells
 _SEARCHED = 30  # rows
 _FOOTER = re.compile(VALUES["footer"])
 _LONGEST_FOOTER = 100
+_PROSE = re.compile(r"(?s)。|\w [a-z]+\.(?:\s|$)|^.{65}")
 
 
 class Header(NamedTuple):
@@ -28,6 +29,9 @@ def to_table(lines: Iterable[Line], reading: Reading, sheet: str = "") -> Table:
     filled = without_empty(lines)
     first = list(islice(filled, _SEARCHED))
     header = find_header(first, reading)
+    if header.known < 2 and any(_PROSE.search(x) and not meaning(x) for x in header.names):
+        # There is no header. Taken for one, a report would be lost, and printed as a column's name.
+        header = Header(0, [f"column {n}" for n in range(1, len(header.names) + 1)], 0, 0)
     own = [[cell.strip() for cell in cells] for _, cells in first[header.top : header.end]]
     seen: Counter[str] = Counter()
     names = []

@@ -108,12 +108,33 @@ def _one_side(columns: Columns, parts: dict[str, str]) -> dict[str, Names]:
 
 def _both_sides(columns: Columns, draft: dict[str, str], final: dict[str, str]) -> dict[str, Names]:
     named = {"junior", "senior"} <= columns.named.keys()
-    if not named and len({(*parts,) == ("impression",) for parts in (draft, final)}) > 1:
+    if {*draft.values()} == {*final.values()}:
+        raise InputError("--junior-column and --senior-column name the same column. Change one.")
+    if not named and "text" in draft and "text" in final and len(draft) != len(final):
+        # Beside two whole reports, a lone 审核意见 or "Final Diagnosis" is part of neither.
+        draft, final = (
+            {
+                part: column
+                for part, column in parts.items()
+                if part == "text" or not (columns.is_vague(column) or columns.is_opinion(column))
+            }
+            for parts in (draft, final)
+        )
+    if not named and not _are_alike(columns, draft, final):
         raise InputError(
-            f"{columns.name}: {' + '.join(draft.values())} and {' + '.join(final.values())} are "
-            "not the same parts of a report. Name the columns to compare with --junior-column "
+            f"{columns.name}: {' + '.join(draft.values())} and {' + '.join(final.values())} may "
+            "not be the same parts of a report. Name the columns to compare with --junior-column "
             "and --senior-column."
         )
     texts = {"junior": (*draft.values(),), "senior": (*final.values(),)}
     later = columns.reports("later")
     return texts | ({"addendum": (*later.values(),)} if later else {})
+
+
+def _are_alike(columns: Columns, draft: dict[str, str], final: dict[str, str]) -> bool:
+    if "text" in draft and "text" in final:
+        # Beside whole reports, 初步诊断 and 最终诊断 may be the ward's.
+        found = columns.meanings.get(draft.get("impression", ""))
+        is_wards = found and {"vague", "early"} <= found.words and "opinion" not in found.words
+        return draft.keys() == final.keys() and not is_wards
+    return ((*draft,) == ("impression",)) == ((*final,) == ("impression",))

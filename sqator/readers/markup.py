@@ -19,15 +19,19 @@ _TAG = (
 _HAS_TAG = re.compile(_TAG, re.IGNORECASE)
 _BARE_BRACKET = re.compile(rf"(?!{_TAG}|<!--|<!doctype|<\?xml)<", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}\d?|#\d{1,7}|#x[\da-f]{1,6});", re.IGNORECASE)
+_EXCEL_RETURN = re.compile(r"_x000[dD]_\n?")
 
 
 def plain(text: str) -> str:
     """Text without markup comes back unchanged."""
     if text.lstrip().startswith("{\\rtf"):
         return _tidy(_from_rtf(text))
+    text = _EXCEL_RETURN.sub("\n", text)
+    if not _HAS_TAG.search(text):  # its tags may have been escaped, too
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if _HAS_TAG.search(text):
         return element_text(parse_html(_BARE_BRACKET.sub("&lt;", text)))
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text
 
 
 def parse_html(text: str) -> Any:

@@ -52,7 +52,7 @@ def _outcome(given: Sequence[Version], order: DateOrder) -> tuple[list[Version],
     if None in stages:
         return _by_time(given, keys)
     if "final" not in stages:
-        return "it has no final report; if it should, give --final-status"
+        return "it has no final report; if it should, give --final-status or --senior-column"
     ranks = [_RANKS[version.stage or ""] for version in given]
     places = sorted(range(len(given)), key=lambda at: (keys[at], ranks[at]))
     versions = [given[at] for at in places]

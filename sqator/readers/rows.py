@@ -81,6 +81,8 @@ class RowReader:
         record = {role: row.values.get(column) for role, column in self.layout.fields.items()}
         if not self.layout.verbatim and not isinstance(record.get("id"), int):
             record["id"] = as_id(record.get("id"))
+        if clock := as_text(record.pop("clock", None)):
+            record["time"] = f"{as_text(record['time']).removesuffix(' 00:00:00')} {clock}"
         record["date"] = day(as_text(record.get("date") or record.get("time")), self._order)
         record["qualified"] = read_label(record.pop("label", None), self.layout.yes)
         if record["qualified"] is None and self._grades:

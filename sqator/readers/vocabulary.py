@@ -18,6 +18,7 @@ _SIDES = frozenset({"draft", "final", "later"})
 _KINDS = (
     *("other", "time", "person", "modality", "status", "version", "accession", "id"),
     *("fault", "label", "grade", "site", "name", "impression", "findings", "text"),
+    *("stamp", "serial"),
 )
 _SIMPLIFIED = str.maketrans(dict(VALUES["traditional"].split()))
 _LONGEST_NAME = 64
@@ -95,8 +96,10 @@ def _meaning(key: str) -> Meaning | None:
         kind = "text"
     elif kind == "impression" and "findings" in words:  # as in 诊断描述
         kind = "findings"
-    elif kind == "version" and side:  # as in "final version"
+    elif kind in ("version", "stamp", "serial") and side:  # as in "final version", "saved draft"
         kind = "text"
+    elif kind == "stamp":
+        kind = "time"
     if kind == "other" or (kind in PARTS and side is None and words & _SIDES):
         return None
     return Meaning(kind, side, words)

@@ -1,6 +1,8 @@
 import pytest
 
 from sqator.errors import InputError
+from sqator.readers.options import Reading
+from sqator.readers.source import Source
 from sqator.records import Case, Skipped
 
 DRAFT, FINAL = "Small left effusion.", "Small right effusion."
@@ -26,6 +28,10 @@ PARTS = "007|左肺结节影。|左肺结节。|右肺结节影。|右肺结节�
         "检查号(Accession)|住院医师报告|上级医师报告",
         "登记号|报告内容|审核内容",
         "放射号|报告医生报告内容|审核医生报告内容",
+        "序号|学员报告|带教老师报告",
+        "检查序号|待审核报告|审核通过的报告",
+        "Case|Fellow Dictation|Faculty Dictation",
+        "id|Saved Draft|Updated Final",
     ],
 )
 def test_two_text_columns(table, read, header):
@@ -80,6 +86,12 @@ def test_what_is_known_of_a_case_leaves_the_patient_out(table, read, header):
         ("id|初步诊断|审核所见|审核意见", "|腹痛待查|肝见囊性灶。|肝囊肿。", "--junior-column"),
         ("id|Final Report|Notes", f"|{FINAL}|Called the ward at once.", "no draft"),
         ("id|Draft|Prelim|Final", f"|{DRAFT}|{DRAFT}|{FINAL}", "--junior-column"),
+        (
+            "id|初步报告|初步诊断|最终报告|最终诊断",
+            "|肝囊肿。|腹痛。|肝癌。|肝炎。",
+            "--junior-column",
+        ),
+        ("id|Draft|Final|Final Impression", f"|{DRAFT}|{FINAL}|{FINAL}", "--junior-column"),
         ("id|Report A|Report B", f"|{DRAFT}|{FINAL}", "--junior-column"),
         (f"1|Pat Doe|{DRAFT}", f"|Pat Doe|{DRAFT}", "--junior-column"),
     ],
@@ -90,12 +102,37 @@ def test_what_is_unclear_is_refused_without_showing_a_cell(table, read, header, 
     assert not any(cell in str(caught.value) for cell in row.split("|")[1:])
 
 
+@pytest.mark.parametrize(
+    ("header", "neighbour"),
+    [
+        ("初写所见|初写诊断|审核所见|审核诊断", "审核意见"),
+        ("初写所见|初写诊断意见|审核所见|审核诊断意见", "复核意见"),
+        ("初步报告|最终报告", "审核意见"),
+        ("初步报告|最终报告", "初步诊断"),
+        ("Preliminary Report|Final Report", "Final Diagnosis"),
+    ],
+)
+def test_a_remark_or_the_wards_diagnosis_is_no_part_of_a_report(table, read, header, neighbour):
+    cells = [DRAFT] * len(header.split("|"))
+    (pair,) = read(table(f"{neighbour}|{header}", ["请注意观察肺尖。", *cells])).rows
+    assert pair.junior == pair.senior
+
+
+def test_a_file_with_no_header_loses_no_row_and_prints_no_report(table):
+    path, told = table(*[f"Pat Doe|{DRAFT}|{FINAL}"] * 2), []
+    reading = Reading(junior_column=("2",), senior_column=("3",))
+    assert len(list(Source([path], reading=reading, tell=told.append))) == 2
+    assert told[0].endswith("junior = column 2; senior = column 3")
+
+
 def test_options_name_columns_or_give_their_numbers(table, read):
     path = table("Export of March", "key2|Report A|Report B", f"007|{FINAL}|{DRAFT}")
     (pair,) = read(path, junior_column=("report_b",), senior_column=("2",), id_column="key2").rows
     assert (pair.id, pair.junior, pair.senior) == ("007", DRAFT, FINAL)
     with pytest.raises(InputError, match="no column C"):
         read(path, junior_column=("C",))
+    with pytest.raises(InputError, match="the same column"):
+        read(path, junior_column=("Report A",), senior_column=("2",))
 
 
 def test_totals_and_repeated_headers_are_listed_and_not_scored(table, read):
@@ -122,6 +159,8 @@ def test_an_addendum_column_is_a_later_correction(table, read):
         ("Left<BR/>a<b and c>d", "Left\na<b and c>d"),
         ("a<b and c>d, <5 mm, R&D", "a<b and c>d, <5 mm, R&D"),
         ("<p>A&#1;</p>\x01", "A\x01\n\x01"),
+        ("&lt;p&gt;Nodule &amp;lt;5 mm.&lt;/p&gt;", "Nodule <5 mm."),
+        ("A cyst._x000D_\nA mass.", "A cyst.\nA mass."),
         ("Nodule &lt;5 mm.", "Nodule <5 mm."),
         (r"{\rtf1\ansi\ansicpg936 \'d7\'f3\b \'b7\'ce\b0\par x}", "左肺\nx"),
         (r"{\rtf1\ansi{\fonttbl{\f0\fnil\fcharset134 SimSun;}}\f0 \'d7\'f3\u32954?}", "左肺"),

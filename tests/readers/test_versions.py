@@ -26,6 +26,7 @@ def reasons(source):
         ),
         *("Pending Review|Approved", "Resident|Attending", "初步|终审", "未审核|已审核"),
         *("已書寫|已簽發", "初步报告|审核报告", "1-待审核|2-已发布"),
+        *("Awaiting sign-off|Signed off", "待审签|已审签", "报告完成|审核完成"),
     ],
 )
 @pytest.mark.parametrize("header", ["Acc #|Report Status|Report", "检查号|版本|报告内容"])
@@ -72,6 +73,21 @@ def test_an_unclear_order_is_asked_for(table, read, column, values, cure, option
     with pytest.raises(InputError, match=cure):
         read(path)
     assert texts(read(path, **options)) == [("A mass.", "No mass.")]
+
+
+@pytest.mark.parametrize(
+    ("header", "draft", "final"),
+    [
+        ("LastModified", "2026-03-04 09:00", "2026-03-04 10:00"),
+        ("Timestamp", "14-MAR-26 09.10.00", "14-MAR-26 10.10.00"),
+        ("Date|Time", "2026-03-04|9:00", "2026-03-04|10:00"),
+        ("Date|Time", "2026-03-04 00:00:00|23:00", "2026-03-05 00:00:00|1:00"),
+        ("Author Role", "Resident", "Attending"),
+    ],
+)
+def test_other_ways_of_telling_the_order(table, read, header, draft, final):
+    path = table(f"id|{header}|report", f"1|{final}|No mass.", f"1|{draft}|A mass.")
+    assert texts(read(path)) == [("A mass.", "No mass.")]
 
 
 def test_each_id_gets_one_result(table, read):
