@@ -25,6 +25,15 @@ def replacing(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder, whose files move into `folder` only if the block ends well."""
+    with _scratch(folder) as scratch:
+        yield scratch
+        for path in sorted(scratch.iterdir()):
+            path.replace(folder / path.name)
+
+
+@contextmanager
 def _scratch(parent: Path) -> Iterator[Path]:
     """Not tempfile's folder: on Windows, what is moved out of that stays closed to other users."""
     folder = parent / f".sqator-{secrets.token_hex(8)}"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sqator.comparison.roc import Plot, draw
 from sqator.comparison.tables import Table, markdown, write_csv
+from sqator.files import drafting
 
 PAGE = "comparison.md"
 _PREFACE = (
@@ -20,12 +21,13 @@ class Page:
     plots: list[Plot] = field(default_factory=list)
 
     def write(self, folder: Path) -> Path:
-        for table in self.tables:
-            write_csv(table, folder)
-        for plot in self.plots:
-            draw(plot, folder)
         parts = ["# Comparison", _PREFACE, *self.notes, *map(markdown, self.tables)]
         if self.plots:
             parts += ["## ROC curves", *(f"![{p.title}]({p.name}.png)" for p in self.plots)]
-        (folder / PAGE).write_text("\n\n".join(parts) + "\n", "utf-8")
+        with drafting(folder) as draft:
+            for table in self.tables:
+                write_csv(table, draft)
+            for plot in self.plots:
+                draw(plot, draft)
+            (draft / PAGE).write_text("\n\n".join(parts) + "\n", "utf-8")
         return folder / PAGE

@@ -1,10 +1,12 @@
 """The one Scorer that Python, the command line, HTTP and training all use."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from traceback import format_tb
 from typing import Any
 
 from sqator.errors import InputError
@@ -63,7 +65,7 @@ class Scorer:
     def score_rows(self, rows: Sequence[Pair | Skipped]) -> list[Result]:
         """One batch, in the calling thread. Several threads may call this at once."""
         rows = [_checked(row) for row in rows]
-        verdicts = iter(self._judge([row for row in rows if isinstance(row, Pair)]))
+        verdicts = iter(self._verdicts([row for row in rows if isinstance(row, Pair)]))
         outcomes = [next(verdicts) if isinstance(row, Pair) else row.reason for row in rows]
         return [
             self._skipped(row.id, outcome)
@@ -71,6 +73,18 @@ class Scorer:
             else self._scored(row.id, outcome)
             for row, outcome in zip(rows, outcomes, strict=True)
         ]
+
+    def _verdicts(self, pairs: list[Pair]) -> list[Verdict | str]:
+        """A fault in one pair harms no other."""
+        try:
+            return self._judge(pairs)
+        except Exception as error:
+            # Not the message, which can quote a report.
+            fault, frames = type(error).__name__, "".join(format_tb(error.__traceback__))
+        if len(pairs) != 1:
+            return [verdict for pair in pairs for verdict in self._verdicts([pair])]
+        logging.getLogger(__name__).error("Scoring a pair raised %s:\n%s", fault, frames)
+        return [f"scoring failed with an internal {fault}"]
 
     def _scored(self, name: str | int | None, verdict: Verdict) -> Result:
         score = round(verdict.qa_score, 6)

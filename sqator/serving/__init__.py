@@ -1,1 +1,1 @@
-"""Scoring over HTTP. A request passes proxy.py, api.py, batcher.py and model.py, in that order."""
+"""Scoring over HTTP. A request passes proxy.py, api.py and batcher.py, in that order."""

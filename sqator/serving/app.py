@@ -16,7 +16,6 @@ from sqator.serving.api import Api, make_app
 from sqator.serving.batcher import Batcher, Rows
 from sqator.serving.limits import RETRY_AFTER_SECONDS
 from sqator.serving.metrics import Merged, Metrics
-from sqator.serving.model import score_safely
 from sqator.serving.ports import confine_replica_port, http_host
 from sqator.serving.settings import DRAIN_SECONDS, LOGGING, Settings
 
@@ -39,7 +38,7 @@ class Sqator:
         return make_app(Api(self._scorer, self._batcher, self._metrics, self._scrape, self._key))
 
     def _score(self, rows: Rows) -> list[Result]:
-        results = score_safely(self._scorer, rows)
+        results = self._scorer.score_rows(rows)
         self._metrics.count_batch(results)
         return results
 

@@ -12,7 +12,7 @@ import yaml
 import sqator
 from sqator.errors import InputError
 from sqator.evaluation.metrics import report_figures, span_figures
-from sqator.files import replacing
+from sqator.files import drafting, replacing
 from sqator.private_ray import ray_session
 from sqator.sweep.figures import draw
 from sqator.sweep.plan import AGGREGATORS, Plan, make_datasets
@@ -45,9 +45,10 @@ def sweep(config: TrainConfig, plan: Plan, out: Path, limit: int | None = None) 
         trials, best[dataset.name] = json.loads(done.read_text())
         rows += trials
     table = pd.DataFrame(rows)
-    table.to_csv(out / "trials.csv", index=False)
-    (out / "best.json").write_text(json.dumps(best, indent=2) + "\n")
-    draw(table, out)
+    with drafting(out) as draft:
+        table.to_csv(draft / "trials.csv", index=False)
+        (draft / "best.json").write_text(json.dumps(best, indent=2) + "\n")
+        draw(table, draft)
     return best
 
 

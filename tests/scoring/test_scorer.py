@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import sqator
 from sqator.records import HARMLESS, MAX_REPORT_LENGTH, SIGNIFICANT
+from sqator.scoring import hybrid
 
 
 def test_a_result_does_not_depend_on_its_batch(scorer, pairs):
@@ -82,3 +83,17 @@ def test_scoring_imports_neither_torch_nor_ray():
 )
 def test_a_finding_has_one_name_in_both_languages(scorer, junior, senior):
     assert {span["finding"] for span in scorer.score(junior, senior)["spans"]} == {"pneumothorax"}
+
+
+def test_a_fault_in_one_pair_harms_no_other_and_logs_no_text(scorer, monkeypatch, caplog):
+    good, bad = ("Left effusion.", "Right effusion."), ("Zyxqwv draft.", "Zyxqwv final.")
+    expected = scorer.score(*good)
+
+    def faulty(junior, senior, find=hybrid.find_spans):
+        return {}[junior] if junior == bad[0] else find(junior, senior)
+
+    monkeypatch.setattr(hybrid, "find_spans", faulty)
+    first, failed, last = scorer.score_many([good, bad, good])
+    assert first == last == expected
+    assert (failed["status"], "KeyError" in caplog.text) == ("skipped", True)
+    assert "Zyxqwv" not in caplog.text + failed["reason"]

@@ -1,12 +1,8 @@
 import asyncio
-import logging
 from threading import Semaphore
-
-import pytest
 
 from sqator.records import Pair
 from sqator.serving.batcher import Batcher, tokens
-from sqator.serving.model import score_safely
 
 SIZE = tokens(Pair(None, "a", "b"))
 
@@ -99,29 +95,3 @@ async def test_a_failed_batch_does_not_hang_the_queue(rig):
     assert isinstance(outcome, MemoryError)
     assert await rig.batcher.score(rows("b")) == ["b0"]
     assert await rig.batcher.score([]) == []
-
-
-@pytest.fixture
-def serve_log(caplog):
-    logger = logging.getLogger("ray.serve")  # which Ray does not let propagate
-    logger.addHandler(caplog.handler)
-    yield caplog
-    logger.removeHandler(caplog.handler)
-
-
-def test_a_fault_in_one_pair_spares_the_others_and_logs_no_text(
-    scorer, pairs, expected, monkeypatch, serve_log
-):
-    score_rows, bad = scorer.score_rows, Pair("bad", "Zyxqwv", "b")
-
-    def faulty(batch):
-        if bad in batch:
-            raise KeyError(bad.junior)
-        return score_rows(batch)
-
-    monkeypatch.setattr(scorer, "score_rows", faulty)
-    first, failed, last = score_safely(scorer, [pairs[0], bad, pairs[1]])
-    assert [first, last] == expected[:2]
-    assert (failed["id"], failed["status"]) == ("bad", "skipped")
-    assert "KeyError" in serve_log.text
-    assert bad.junior not in serve_log.text + failed["reason"]
