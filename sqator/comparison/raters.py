@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqator.errors import InputError
 from sqator.readers.cells import is_blank
 from sqator.readers.columns import Unrecognised
-from sqator.readers.options import Reading
+from sqator.readers.options import AUTOMATIC, Reading
 from sqator.readers.source import Source
 from sqator.records import Pair
 
@@ -18,7 +18,7 @@ class Ratings(NamedTuple):
     labels: dict[str, list[bool | None]]  # by rater: qualified, or None for unsure
 
 
-def read_ratings(path: Path, reading: Reading, raters: Sequence[str]) -> Ratings:
+def read_ratings(path: Path, raters: Sequence[str], reading: Reading = AUTOMATIC) -> Ratings:
     pairs = [row for row in Source([path], reading=reading) if isinstance(row, Pair)]
     return Ratings(pairs, {rater: _labels(path, reading, rater) for rater in raters})
 

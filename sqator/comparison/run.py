@@ -112,7 +112,7 @@ def _ratings(config: TrainConfig, raters: Sequence[str]) -> Ratings | None:
         return None
     if config.data is None:
         raise InputError("--raters names columns of your own file. Give it with --data.")
-    return read_ratings(config.data, config.reading, raters)
+    return read_ratings(config.data, raters, config.reading)
 
 
 def _has_labels(config: TrainConfig) -> bool:
