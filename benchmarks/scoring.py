@@ -5,6 +5,7 @@
 Each round has a newly loaded model and empty caches. The baselines are warm.
 """
 
+import gc
 import subprocess
 import sys
 import tempfile
@@ -73,6 +74,8 @@ def break_down(pairs):
 
     start = load_start(load_config())
     method, runtime = start.make_method(), Runtime(STARTER, shortcut=start.settings.shortcut)
+    gc.freeze()  # as the scorer's workers do
+    gc.set_threshold(50_000)
     reading, prepared = timed(lambda: [method.prepare(p.junior, p.senior) for p in pairs])
     inputs = [item.inputs for item in prepared]
     batches = [inputs[at : at + 32] for at in range(0, len(inputs), 32)]
