@@ -63,7 +63,7 @@ class TrainConfig(Strict):
     weight_decay: NonNegativeFloat = 0.01
     gradient_clipping: NonNegativeFloat = 1.0
 
-    gamma: NonNegativeFloat = 0.1
+    gamma: NonNegativeFloat = 0.0
     lambda_: NonNegativeFloat = Field(1.0, alias="lambda")
     aggregator: Aggregator | None = None
     threshold: Share | Literal["otsu"] | None = None
