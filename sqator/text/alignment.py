@@ -1,9 +1,9 @@
 """Longest-common-subsequence alignment of two reports (SQator paper, 3.3)."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
-from re import Match
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -11,7 +11,12 @@ from rapidfuzz.distance import LCSseq
 from sqator.text.units import UNIT, fold
 
 _BREAK_STRENGTH = dict.fromkeys(".。;!?", 3) | dict.fromkeys(",:", 2) | {"、": 1}
-_fold_unit = lru_cache(maxsize=8192)(fold)
+_SPACED_UNIT = re.compile(rf"\s*(?:{UNIT.pattern})")
+
+
+@lru_cache(maxsize=8192)
+def _key(spaced_unit: str) -> str:
+    return fold(spaced_unit.lstrip())
 
 
 class Change(NamedTuple):
@@ -38,10 +43,10 @@ class _Units:
     """Part of a text as units. Unit i lies in cuts[i]:cuts[i + 1], after its white space."""
 
     def __init__(self, text: str, start: int, end: int) -> None:
-        found = list(UNIT.finditer(text, start, end))
+        found = _SPACED_UNIT.findall(text[start:end].rstrip())
         self.text = text
-        self.keys = [_fold_unit(m[0]) for m in found]
-        self.cuts = [start, *map(Match.end, found), end]
+        self.keys = list(map(_key, found))
+        self.cuts = [*accumulate(map(len, found), initial=start), end]
 
     def between(self, first: int, last: int) -> str:
         return self.text[self.cuts[first] : self.cuts[last]]

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -20,7 +22,7 @@ _SENTENCE_END = re.compile(
     """,
     re.VERBOSE,
 )
-_HAN_CHARACTER = re.compile(f"[{_HAN}]")
+_HAN_RUN = re.compile(f"[{_HAN}]+")
 
 
 def fold(text: str) -> str:
@@ -33,7 +35,8 @@ def units(text: str) -> list[Range]:
     return [m.span() for m in UNIT.finditer(text)]
 
 
-def sentence_ranges(text: str) -> list[Range]:
+@lru_cache(maxsize=8)  # the spans, the facts and the excerpts each ask
+def sentence_ranges(text: str) -> Sequence[Range]:
     """Divide the whole text into sentences. Each takes the white space before it."""
     last = len(text.rstrip())
     ends = {m.end() for m in _SENTENCE_END.finditer(text) if m.end() < last}
@@ -42,4 +45,4 @@ def sentence_ranges(text: str) -> list[Range]:
 
 def language(text: str) -> Literal["zh", "en"]:
     """Chinese reports are full of Latin abbreviations, so a fifth in Chinese is enough."""
-    return "zh" if 5 * len(_HAN_CHARACTER.findall(text)) > len(text) else "en"
+    return "zh" if 5 * sum(map(len, _HAN_RUN.findall(text))) > len(text) else "en"
