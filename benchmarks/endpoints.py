@@ -1,5 +1,8 @@
 """The baselines of serving.py, on a Ray set up like Sqator's: `endpoints.py empty|recipe PORT`."""
 
+import os
+
+os.environ["RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH"] = ""  # without Sqator's middleware
 from sqator.serving.launch import launch  # first, since it sets what Ray reads on import
 
 # isort: split
