@@ -8,6 +8,9 @@ from sqator.text.units import fold
 
 _LONGEST = 400
 
+# The pinyin tables load on first use. Loaded here, they are shared by every forked worker.
+anyascii("".join(map(chr, range(0x4E00, 0xA000, 256))))
+
 
 def spelling_features(was: str, now: str) -> list[float]:
     was, now = _letters(was), _letters(now)

@@ -15,6 +15,8 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+import loky
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -39,9 +41,10 @@ def spread(work: Callable[[T], R], chunks: Iterator[T], portable: bool) -> Itera
         pool, work = ProcessPoolExecutor(count, fork, _adopt_forked, (work,)), _do
     elif len(ahead) == _WORTH_A_START and not multiprocessing.current_process().daemon:
         # Unlike the standard pool, loky does not run the caller's script again in each worker.
-        from loky import ProcessPoolExecutor as Loky
-
-        pool, work = Loky(count, timeout=_IDLE_SECONDS, initializer=_adopt, initargs=(work,)), _do
+        pool = loky.ProcessPoolExecutor(
+            count, timeout=_IDLE_SECONDS, initializer=_adopt, initargs=(work,)
+        )
+        work = _do
     else:
         pool = ThreadPoolExecutor(count)
     pending: deque[Future[R]] = deque()
@@ -61,9 +64,7 @@ def _can_fork() -> bool:
 
 
 def _count_cores() -> int:
-    from loky import cpu_count  # which heeds a container's quota
-
-    return min(int(cpu_count()), _MOST_WORKERS)
+    return min(int(loky.cpu_count()), _MOST_WORKERS)  # loky heeds a container's quota
 
 
 def _adopt(work: Callable[[Any], Any]) -> None:
