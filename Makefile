@@ -15,7 +15,7 @@ demo: .venv/.scoring
 setup: .venv/.everything
 
 test: setup
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 # Public models that a few tests use if they are here. Nothing else in the tests downloads.
 models: setup

@@ -3,11 +3,17 @@ from math import log
 
 import pandas as pd
 import pytest
+import ray
+from ray.tune.schedulers import ASHAScheduler
 
 import sqator
-from sqator.sweep import run
+from sqator.private_ray import ray_session
+from sqator.sweep import run, trials
 from sqator.sweep.plan import DEFAULT, QUICK, Plan, make_datasets
 from sqator.training.config import load_config
+from sqator.training.data import split
+from sqator.training.run import make_job
+from sqator.training.start import load_start
 
 
 def test_the_default_covers_the_papers_ranges_and_goes_above_ln_2():
@@ -57,15 +63,26 @@ def test_an_interrupted_sweep_resumes_and_writes_what_train_takes(
     monkeypatch.setattr(run, "write_model", write_without_retraining)
     run.sweep(config, plan, out)
 
-    trials = pd.read_csv(out / "trials.csv")
-    assert sorted(zip(trials["gamma"], trials["aggregator"], strict=True)) == [
+    table = pd.read_csv(out / "trials.csv")
+    assert sorted(zip(table["gamma"], table["aggregator"], strict=True)) == [
         *((0.1, "average"), (0.1, "minimum"), (0.8, "average"), (0.8, "minimum"))
     ]
     best = json.loads((out / "best.json").read_text())["full"]
-    assert best["validation_macro_f1"] == trials["macro_f1"].max()
+    assert best["validation_macro_f1"] == table["macro_f1"].max()
     chosen = load_config(str(out / best["config"]))
     assert (chosen.gamma, chosen.aggregator) == (best["gamma"], best["aggregator"])
     assert sqator.load(out / best["model"]).manifest.settings.aggregator == best["aggregator"]
     assert all((out / f"{n}.png").read_bytes().startswith(b"\x89PNG") for n in ("gamma", "lambda"))
     with pytest.raises(sqator.InputError, match="other data or settings"):
         run.sweep(config.model_copy(update={"epochs": 3}), plan, out)
+
+
+def test_a_stopped_trial_frees_its_core(tmp_path, tiny_encoders, pairs, monkeypatch):
+    config = load_config(method="sqator", encoder=tiny_encoders["bert"], epochs=50)
+    job = make_job(load_start(config), split(pairs, 0.2))
+    after_one_epoch = ASHAScheduler("epochs", "score", "max", max_t=1)
+    monkeypatch.setattr(trials, "ASHAScheduler", lambda *_: after_one_epoch)
+    with ray_session(num_cpus=1):
+        (result,) = trials.run_trials(job, config, DEFAULT.settings[:1], tmp_path / "full")
+        assert result.metrics["epochs"] == 1
+        assert ray.get(ray.remote(num_cpus=1)(lambda: "ran").remote(), timeout=30) == "ran"

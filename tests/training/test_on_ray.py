@@ -79,15 +79,13 @@ def test_training_moves_weights_and_labels_and_fits_otsu(reference):
     assert {span["level"] for result in results for span in result["spans"]} == {None}
 
 
-@pytest.mark.parametrize(
-    "changes", [{"zero_stage": 2}, {"zero_stage": 3, "batch_size": 4, "accumulation": 2}]
-)
-def test_two_workers_reach_the_weights_of_one(configure, reference, changes):
-    assert_same_weights(train(configure(workers=2, **changes)), reference.out)
+def test_two_workers_under_zero_3_reach_the_weights_of_one(configure, reference):
+    config = configure(workers=2, zero_stage=3, batch_size=4, accumulation=2)
+    assert_same_weights(train(config), reference.out)
 
 
 def test_a_run_whose_worker_is_killed_resumes_with_its_pseudo_labels(configure, reference, capsys):
-    config = configure(workers=2)
+    config = configure(workers=2, zero_stage=2)
     done = threading.Event()
 
     def kill_after_the_first_checkpoint():
