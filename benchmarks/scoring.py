@@ -84,7 +84,8 @@ def break_down(pairs):
     wording, _ = timed(lambda: list(map(method.judge, prepared, logits)))
     for name, spent in ("alignment and facts", reading), ("network", network), ("rest", wording):
         print(f"{name:22}{1000 * spent / len(pairs):7.2f} ms a pair")
-    tokens = sum(len(window.ids) for call in encoded.call_args_list for (window,) in call.args[0])
+    rows = [row for call in encoded.call_args_list for row in call.args[0]]
+    tokens = sum(len(window.ids) for row in rows for window in row)
     weights = sum(p.numel() for p in start.network.encoder.transformer.encoder.parameters())
     square = np.ones((2048, 2048), np.float32)
     with threadpool_limits(1):

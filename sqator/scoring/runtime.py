@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -17,6 +18,8 @@ from sqator.scoring.windows import Window, lay_out
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
 import onnxruntime as ort
+
+_ROW = 128  # tokens; in a wider row, attention would cost more than a second run
 
 
 class Encoder(Protocol):
@@ -90,21 +93,43 @@ class Runtime:
 
     def _pool(self, windows: list[tuple[Window, int]], units: int) -> Floats:
         """The mean state of each slot's tokens (equation 2)."""
-        # A window's padding depends on its own length only, and windows are taken shortest
-        # first, so that even the rounding errors are the same in any batch.
+        # A row and its padding depend on one pair only, so that even the rounding errors are the
+        # same in any batch.
         by_width, step = defaultdict(list), self._encoder.width_step
-        for window, first in windows:
-            by_width[-(-len(window.ids) // step) * step].append((window, first))
+        for row in _rows(windows):
+            by_width[-(-row.length // step) * step].append(row)
         sums = np.zeros((units * self._slots, self._width), np.float32)
         counts = np.zeros((len(sums), 1), np.float32)
         for width, group in sorted(by_width.items()):
             size = max(1, self._encoder.batch_tokens // width)
             for at in range(0, len(group), size):
                 batch = group[at : at + size]
-                states = self._encoder(tokens=lay_out([[window] for window, _ in batch], width))
-                for (window, first), row in zip(batch, states, strict=True):
-                    for slot, start, end in window.pools:
-                        sums[first + slot] += row[start:end].sum(axis=0)
-                        counts[first + slot] += end - start
+                states = self._encoder(tokens=lay_out([row.windows for row in batch], width))
+                for row, state in zip(batch, states, strict=True):
+                    for slot, start, end in row.pools:
+                        sums[slot] += state[start:end].sum(axis=0)
+                        counts[slot] += end - start
         sums /= np.maximum(counts, 1)
         return sums.reshape(units, self._slots, self._width)
+
+
+@dataclass(repr=False)
+class _Row:
+    """Windows of one pair, side by side. A run costs much the same for 20 tokens as for 40."""
+
+    first_slot: int
+    length: int = 0
+    windows: list[Window] = field(default_factory=list)
+    pools: list[tuple[int, int, int]] = field(default_factory=list)  # slot in the batch, tokens
+
+
+def _rows(windows: list[tuple[Window, int]]) -> list[_Row]:
+    rows: list[_Row] = []
+    for window, first in windows:
+        if not rows or rows[-1].first_slot != first or rows[-1].length + len(window.ids) > _ROW:
+            rows.append(_Row(first))
+        row = rows[-1]
+        row.pools += [(first + s, row.length + a, row.length + b) for s, a, b in window.pools]
+        row.windows.append(window)
+        row.length += len(window.ids)
+    return rows
