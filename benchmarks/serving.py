@@ -1,6 +1,6 @@
 """HTTP throughput and latency against baselines from the same run, on distinct pairs.
 
-python benchmarks/serving.py [PAIRS.jsonl] [--seconds 15] [--memory with|without|only]
+python benchmarks/serving.py [PAIRS.jsonl] [--rounds 3] [--memory with|without|only]
 """
 
 from argparse import ArgumentParser
@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from time import perf_counter
 
+import numpy as np
 import psutil
 from load import Figures, cpu_seconds, running
 
@@ -22,6 +23,13 @@ CLIENTS = {64: 8, 1: 32}  # by pairs in a request
 STEADY_SHARE = 0.7  # of the rate that the concurrent clients reached
 WARM_UP = 128
 MEMORY_PAIRS = 100_000
+FIGURES = (
+    "64 a request, as a share of the rate in process (target 0.8)",
+    "1 a request, as a share of what the two costs allow (target 0.8)",
+    "64 a request, times the recipe (target 80)",
+    "1 a request, times the recipe (target 40)",
+    "1 client, ms over the empty endpoint (target 10)",
+)
 
 
 def show(name, figures):
@@ -83,11 +91,13 @@ def speed(pairs, seconds):
         single, median = single_pairs("Sqator", server, pairs[cut:], seconds)
     recipe = recipe_rate(pairs, seconds)
     allowed = 1 / (1 / direct + 1 / empty)
-    print(f"\n64 a request: {many / direct:.0%} of the rate in process (target 80%)")
-    print(f"1 a request: {single / allowed:.0%} of the {allowed:.0f}/s allowed (target 80%)")
-    print(f"64 a request: {many / recipe:.0f} times the recipe (target 80)")
-    print(f"1 a request: {single / recipe:.0f} times the recipe (target 40)")
-    print(f"1 client: {median - empty_median:.1f} ms over the empty endpoint (target 10)")
+    return many / direct, single / allowed, many / recipe, single / recipe, median - empty_median
+
+
+def summarise(rounds):
+    """A shared machine's speed drifts, so each figure is the median of several rounds."""
+    for title, values in zip(FIGURES, zip(*rounds, strict=True), strict=True):
+        print(f"{title}: {np.median(values):.2f} ({min(values):.2f} to {max(values):.2f})")
 
 
 def memory(pairs):
@@ -104,7 +114,8 @@ def main():
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("file", nargs="?", type=Path, help="default: pairs from the material")
     parser.add_argument("--count", type=int, default=MEMORY_PAIRS, help="the most pairs to use")
-    parser.add_argument("--seconds", type=float, default=15, help="for each measurement")
+    parser.add_argument("--seconds", type=float, default=10, help="for each measurement")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--memory", choices=["with", "without", "only"], default="with")
     args = parser.parse_args()
     rows = read_pairs(args.file) if args.file else make_pairs(args.count, seed=1)
@@ -114,7 +125,7 @@ def main():
         parser.error("give at least 1,000 distinct pairs")
     print(f"{len(pairs):,} distinct pairs")
     if args.memory != "only":
-        speed(pairs, args.seconds)
+        summarise([speed(pairs, args.seconds) for _ in range(args.rounds)])
     if args.memory != "without":
         memory(pairs)
 

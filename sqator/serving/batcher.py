@@ -10,7 +10,7 @@ from sqator.records import Pair, Result, Skipped
 
 Rows = Sequence[Pair | Skipped]
 
-_THREADS = 2  # one long pair leaves the other free
+_THREADS = 2  # the second works only beside a long pair; two would halve each batch
 _TOKENS_FOR_A_ROW = 32  # even the shortest takes some work
 
 
@@ -46,7 +46,7 @@ class Batcher:
         self._queue_tokens = queue_tokens
         self._waiting: deque[_Job] = deque()
         self._pool = ThreadPoolExecutor(_THREADS, "score")
-        self._free = _THREADS
+        self._running: list[int] = []  # the tokens of each batch
 
     @property
     def queued_tokens(self) -> int:
@@ -76,13 +76,16 @@ class Batcher:
         return min(wanted, largest) <= room / 2
 
     def _dispatch(self) -> None:
-        """There is no timer: a batch is whatever waits when a thread is free."""
-        while self._free and self._waiting:
-            self._free -= 1
+        """There is no timer: a batch is whatever waits when the model is free."""
+        while self._waiting and self._is_free():
             batch = self._take()
+            self._running.append(size := sum(job.sizes[index] for job, index in batch))
             rows = [job.rows[index] for job, index in batch]
             scoring = asyncio.get_running_loop().run_in_executor(self._pool, self._score_rows, rows)
-            scoring.add_done_callback(partial(self._finish, batch))
+            scoring.add_done_callback(partial(self._finish, batch, size))
+
+    def _is_free(self) -> bool:
+        return len(self._running) < _THREADS and all(s > self._batch_tokens for s in self._running)
 
     def _take(self) -> _Batch:
         """A pair from each request in turn, so that none waits for a larger one to end."""
@@ -102,8 +105,8 @@ class Batcher:
                 self._waiting.append(job)
         return batch
 
-    def _finish(self, batch: _Batch, scoring: asyncio.Future[list[Result]]) -> None:
-        self._free += 1
+    def _finish(self, batch: _Batch, size: int, scoring: asyncio.Future[list[Result]]) -> None:
+        self._running.remove(size)
         self._dispatch()
         for position, (job, index) in enumerate(batch):
             if job.done.done():

@@ -47,6 +47,8 @@ def test_the_starter_is_what_an_export_writes(starter, inputs, tmp_path):
 
 def test_the_shortcut_changes_only_spans_that_the_facts_pass(inputs):
     full, short = (joined(Runtime(STARTER, shortcut=odds), inputs) for odds in (None, 1.0))
-    changed = (full != short).any(axis=1)
-    assert 0 < changed.sum() < len(changed)
-    assert (short[changed, IS_HARMLESS] > 1).all()
+    by_facts = np.concatenate([r for r in Runtime(STARTER).logits(inputs, slice(1, 2)) if len(r)])
+    passed = by_facts[:, IS_HARMLESS] > 1
+    assert 0 < passed.sum() < len(passed)
+    assert np.array_equal(short[passed], by_facts[passed])
+    assert np.abs(short - full)[~passed].mean() < 0.02  # shorter rows round differently

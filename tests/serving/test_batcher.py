@@ -37,13 +37,14 @@ class Rig:
 
 
 def while_busy(scenario):
-    """Run the scenario with both of the model's threads taken."""
+    """Run the scenario while the model is taken."""
 
     async def main():
         rig = Rig()
-        first = [await rig.submit(rows(name)) for name in "xy"]
+        first = await rig.submit(rows("x"))
         await scenario(rig)
-        assert await rig.finish(*first) == [["x0"], ["y0"]]  # neither waited for company
+        assert await rig.finish(first) == [["x0"]]
+        assert rig.batches[0] == ["x0"]  # it waited for no company
         assert rig.batcher.queued_tokens == 0
 
     return lambda: asyncio.run(main())
@@ -69,6 +70,17 @@ async def test_a_pair_over_the_budget_is_scored_alone(rig):
     tasks = [await rig.submit([Pair("long", "a" * 5000, "b")]), await rig.submit(rows("b"))]
     assert await rig.finish(*tasks) == [["long"], ["b0"]]
     assert ["long"] in rig.batches
+
+
+def test_only_a_long_pair_lets_another_batch_run_beside_it():
+    async def main():
+        rig = Rig()
+        tasks = [await rig.submit([Pair("long", "a" * 5000, "b")])]
+        tasks += [await rig.submit(rows(name)) for name in "ab"]
+        assert rig.batcher.queued_tokens == SIZE
+        assert await rig.finish(*tasks) == [["long"], ["a0"], ["b0"]]
+
+    asyncio.run(main())
 
 
 @while_busy
