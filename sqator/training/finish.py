@@ -37,8 +37,11 @@ def finish(
     provenance = _provenance(config, split, notes)
     if split.validation:
         figures = report_figures(split.validation, score(split.validation, threshold))
-        provenance["validation"] = {name: figures[name].value for name in ("macro_f1", "auc")}
-        print("Validation: macro-F1 {macro_f1}, AUC {auc}".format(**provenance["validation"]))
+        found = provenance["validation"] = {n: figures[n].value for n in ("macro_f1", "auc")}
+        if found["auc"] is None:
+            print("Validation: no figures, because the held-out pairs are all of one class")
+        else:
+            print("Validation: macro-F1 {macro_f1}, AUC {auc}".format(**found))
     write_card(folder, seal(folder, settings, threshold, provenance))
 
 
